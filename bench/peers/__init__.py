@@ -1,0 +1,1 @@
+"""Programs that do ciyi's jobs with other libraries. `process.peer` runs them."""

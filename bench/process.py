@@ -1,0 +1,63 @@
+"""Runs ciyi and its peers, each in a process of its own, and measures them alike."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from setting import TARGET
+
+BENCH = Path(__file__).resolve().parent
+BINARY = TARGET / "release" / "ciyi"
+# These force OpenBLAS onto slower kernels than the processor has.
+HANDICAPS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+
+
+class RunError(Exception):
+    """A command failed."""
+
+
+@dataclass(frozen=True)
+class Run:
+    stdout: str
+    seconds: float
+    peak_bytes: int
+
+    def json(self) -> Any:
+        return json.loads(self.stdout)
+
+
+def ciyi(workspace: Path, *args: object, env: Mapping[str, str] | None = None) -> Run:
+    """Runs the release build, with `env` added to its environment."""
+    if not BINARY.is_file():
+        raise RunError(f"{BINARY} is missing; build it with `cargo build --release`")
+    return _run([BINARY, "-w", workspace, *args], {**os.environ, **(env or {})})
+
+
+def peer(name: str, *args: object) -> Run:
+    """Runs `peers/NAME.py`."""
+    env = {key: value for key, value in os.environ.items() if key not in HANDICAPS}
+    return _run([sys.executable, "-m", f"peers.{name}", *args], env)
+
+
+def _run(command: list[object], env: Mapping[str, str]) -> Run:
+    words = [str(word) for word in command]
+    with NamedTemporaryFile("r") as measures:
+        done = subprocess.run(
+            [sys.executable, "-S", "stopwatch.py", measures.name, *words],
+            cwd=BENCH,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+        if done.returncode:
+            raise RunError(f"`{' '.join(words)}` failed:\n{done.stderr[-4000:]}")
+        seconds, peak_bytes = measures.read().split()
+    return Run(done.stdout, float(seconds), int(peak_bytes))
