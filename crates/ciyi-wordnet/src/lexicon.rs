@@ -1,0 +1,139 @@
+//! The lexicon and its indexes.
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::lookup::Spellings;
+use crate::{BrokenLink, Link, Relation, Sense};
+
+/// The part of a lexicon that is stored.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Contents {
+    identity: String,
+    label: String,
+    senses: Vec<Sense>,
+    links: Vec<Link>,
+    broken_links: Vec<BrokenLink>,
+    fingerprint: String,
+    /// Stored, so that a lookup converts the query and not every lemma.
+    pub spellings: Spellings,
+}
+
+impl Contents {
+    pub fn new(
+        identity: &str,
+        label: &str,
+        senses: Vec<Sense>,
+        links: Vec<Link>,
+        broken_links: Vec<BrokenLink>,
+    ) -> Self {
+        let bytes = postcard::to_stdvec(&(&senses, &links, &broken_links));
+        Self {
+            identity: identity.into(),
+            label: label.into(),
+            fingerprint: format!("{:032x}", xxh3_128(&bytes.expect("plain data"))),
+            spellings: Spellings::new(&senses),
+            senses,
+            links,
+            broken_links,
+        }
+    }
+}
+
+/// A wordnet or dictionary. Its methods name a sense by its index in [`Lexicon::senses`].
+#[derive(Debug)]
+pub struct Lexicon {
+    pub(crate) contents: Contents,
+    by_id: HashMap<String, usize>,
+    by_lemma: HashMap<String, Vec<usize>>,
+    neighbours: Vec<Vec<(Relation, usize)>>,
+}
+
+impl Lexicon {
+    pub(crate) fn new(contents: Contents) -> Self {
+        let mut by_lemma = HashMap::<String, Vec<usize>>::default();
+        for (index, sense) in contents.senses.iter().enumerate() {
+            by_lemma.entry(sense.lemma.clone()).or_default().push(index);
+        }
+        let mut neighbours = vec![Vec::new(); contents.senses.len()];
+        for link in &contents.links {
+            neighbours[link.source].push((link.relation, link.target));
+            neighbours[link.target].push((link.relation.inverse(), link.source));
+        }
+        neighbours.iter_mut().for_each(|list| list.sort_unstable());
+        Self {
+            by_id: contents
+                .senses
+                .iter()
+                .map(|s| s.id.clone())
+                .zip(0..)
+                .collect(),
+            by_lemma,
+            neighbours,
+            contents,
+        }
+    }
+
+    /// What all editions of this lexicon have in common, such as `cwn`.
+    pub fn identity(&self) -> &str {
+        &self.contents.identity
+    }
+
+    /// Its name for people.
+    pub fn label(&self) -> &str {
+        &self.contents.label
+    }
+
+    /// A hash of its senses and links.
+    pub fn fingerprint(&self) -> &str {
+        &self.contents.fingerprint
+    }
+
+    /// Every sense, in the order of the entries.
+    pub fn senses(&self) -> &[Sense] {
+        &self.contents.senses
+    }
+
+    /// Every link, once.
+    pub fn links(&self) -> &[Link] {
+        &self.contents.links
+    }
+
+    /// The links that the import left out.
+    pub fn broken_links(&self) -> &[BrokenLink] {
+        &self.contents.broken_links
+    }
+
+    /// The index of the sense with this id.
+    pub fn index_of(&self, id: &str) -> Option<usize> {
+        self.by_id.get(id).copied()
+    }
+
+    /// The sense with this id.
+    pub fn sense(&self, id: &str) -> Option<&Sense> {
+        self.index_of(id).map(|index| &self.senses()[index])
+    }
+
+    /// Every lemma once, in the order of the entries.
+    pub fn lemmas(&self) -> impl Iterator<Item = &str> {
+        let lemmas = self.senses().iter().map(|sense| &*sense.lemma).enumerate();
+        lemmas.filter_map(|(index, lemma)| (self.senses_of(lemma)[0] == index).then_some(lemma))
+    }
+
+    /// The senses of the lemma with exactly this spelling, in the order of its entry.
+    pub fn senses_of(&self, lemma: &str) -> &[usize] {
+        self.by_lemma.get(lemma).map_or(&[], Vec::as_slice)
+    }
+
+    /// Every sense linked to `sense` from either end, with what it is to `sense`, by relation.
+    pub fn neighbours(&self, sense: usize) -> &[(Relation, usize)] {
+        &self.neighbours[sense]
+    }
+
+    /// The senses that are the `relation` of `sense`.
+    pub fn related(&self, sense: usize, relation: Relation) -> impl Iterator<Item = usize> {
+        let neighbours = self.neighbours(sense).iter();
+        neighbours.filter_map(move |&(kind, other)| (kind == relation).then_some(other))
+    }
+}
