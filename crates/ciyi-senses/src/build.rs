@@ -1,0 +1,153 @@
+//! Encoding a whole lexicon, and averaging the results for each sense.
+
+use std::path::Path;
+
+use ciyi_base::{Job, Result, Slot, Stage, Steps};
+use ciyi_bert::{Encoder, Passage};
+use ciyi_wordnet::Lexicon;
+use serde::Serialize;
+
+use crate::Meta;
+use crate::context::{Context, Role, contexts};
+use crate::rows::Rows;
+use crate::shards::{self, Shards};
+
+/// With BERT-base a shard is 12 MB, and an interruption loses under a minute on two cores.
+const SHARD_ROWS: usize = 2000;
+
+/// What a build did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct BuildReport {
+    /// The senses of the lexicon.
+    pub senses: usize,
+    /// Those that have a sense vector, because they have a usable example.
+    pub senses_with_vector: usize,
+    /// The examples that have a vector.
+    pub examples: usize,
+    /// The distinct spans of examples and definitions that were encoded now.
+    pub encoded: usize,
+    /// Those that an earlier build had encoded.
+    pub reused: usize,
+}
+
+/// Builds the sense vectors of `lexicon` in `slot`, encoding only what no earlier build did,
+/// whether or not that one finished. `model` is the encoder's name for people.
+pub fn build(
+    slot: &Slot,
+    lexicon: &Lexicon,
+    encoder: &Encoder,
+    model: &str,
+    job: &Job,
+) -> Result<BuildReport> {
+    let draft = slot.begin(job)?;
+    let contexts = contexts(lexicon, encoder);
+    let wanted = contexts.iter().map(|context| context.key).collect();
+    let mut shards = Shards::scan(slot, &wanted, job)?;
+    let encoded = encode_missing(&contexts, encoder, &mut shards, job)?;
+
+    let stage = job.stage("Averaging senses", Steps::Items(contexts.len() as u64));
+    let shape = (lexicon.senses().len(), encoder.dim());
+    for role in Role::ALL {
+        let contexts = contexts.iter().filter(|context| context.role == role);
+        write_means(&draft.path(role.file()), shape, contexts, &shards, &stage)?;
+    }
+    drop(stage);
+
+    let examples: Vec<_> = contexts
+        .iter()
+        .filter(|c| c.role == Role::Example)
+        .collect();
+    let report = BuildReport {
+        senses: lexicon.senses().len(),
+        senses_with_vector: examples.chunk_by(|a, b| a.sense == b.sense).count(),
+        examples: examples.len(),
+        encoded,
+        reused: wanted.len() - encoded,
+    };
+    draft.commit(&Meta {
+        model: model.into(),
+        encoder_fingerprint: encoder.fingerprint().into(),
+        lexicon_fingerprint: lexicon.fingerprint().into(),
+        dim: encoder.dim(),
+        hidden_size: encoder.hidden_size(),
+        senses_with_vector: report.senses_with_vector,
+        shards: shards.names,
+    })?;
+    if let Err(error) = remove_unused_shards(slot, job) {
+        job.warn(format!(
+            "unused vectors stay on disk until the next build: {error}"
+        ));
+    }
+    Ok(report)
+}
+
+/// Encodes the contexts that no shard has, and says how many those were.
+fn encode_missing(
+    contexts: &[Context],
+    encoder: &Encoder,
+    shards: &mut Shards,
+    job: &Job,
+) -> Result<usize> {
+    let is_missing = |context: &&Context| !shards.places.contains_key(&context.key);
+    let mut missing: Vec<_> = contexts.iter().filter(is_missing).collect();
+    // Spans of one text become neighbours, and so share one pass of the encoder.
+    missing.sort_unstable_by_key(|&context| (&context.text, context.key));
+    missing.dedup_by_key(|context| context.key);
+    let texts: Vec<_> = missing.chunk_by(|a, b| a.text == b.text).collect();
+
+    let stage = job.stage("Encoding sentences", Steps::Items(texts.len() as u64));
+    let (mut passages, mut keys) = (Vec::new(), Vec::new());
+    for (done, text) in (1..).zip(&texts) {
+        keys.extend(text.iter().map(|context| context.key));
+        passages.push(Passage {
+            text: &text[0].text,
+            spans: text.iter().map(|context| context.span.clone()).collect(),
+        });
+        if keys.len() >= SHARD_ROWS || done == texts.len() {
+            shards.add(&keys, &encoder.embed(&passages, &stage)?)?;
+            passages.clear();
+            keys.clear();
+        }
+    }
+    Ok(missing.len())
+}
+
+/// Writes each sense's mean vector, labelled with the number of vectors in it.
+fn write_means<'a>(
+    path: &Path,
+    (senses, dim): (usize, usize),
+    contexts: impl Iterator<Item = &'a Context<'a>>,
+    shards: &Shards,
+    stage: &Stage,
+) -> Result<()> {
+    let mut places: Vec<_> = contexts.map(|c| (shards.places[&c.key], c.sense)).collect();
+    places.sort_unstable();
+    let (mut sums, mut counts) = (vec![0f32; senses * dim], vec![0u64; senses]);
+    // One shard is mapped at a time, since mapped pages count as memory.
+    for in_shard in places.chunk_by(|a, b| a.0.shard == b.0.shard) {
+        let rows = shards.open(in_shard[0].0.shard)?;
+        for &(place, sense) in in_shard {
+            for (sum, value) in sums[sense * dim..][..dim]
+                .iter_mut()
+                .zip(rows.get(place.row)?)
+            {
+                *sum += value;
+            }
+            counts[sense] += 1;
+        }
+        stage.advance(in_shard.len() as u64)?;
+    }
+    for (row, &count) in sums.chunks_mut(dim).zip(&counts) {
+        row.iter_mut().for_each(|sum| *sum /= count.max(1) as f32);
+    }
+    Rows::write(path, &counts, dim, &sums)
+}
+
+fn remove_unused_shards(slot: &Slot, job: &Job) -> Result<()> {
+    // Committing gave up the lock, and another build may have committed since.
+    let _lock = slot.begin(job)?;
+    match slot.manifest::<Meta>()? {
+        Some(current) => shards::keep_only(slot, &current.meta.shards),
+        None => Ok(()),
+    }
+}
