@@ -7,7 +7,7 @@ use std::path::Path;
 use ciyi_base::{Error, IoContext, Job, ReadOptions, Result, Steps, read_text};
 use rayon::prelude::*;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{Entry, Source};
 
@@ -23,9 +23,11 @@ struct CwnSense {
     pos: Option<String>,
     definition: Option<String>,
     examples: Option<Vec<String>>,
-    /// The lemma and id of each target, by relation.
-    relations: Option<BTreeMap<String, Vec<(Option<String>, String)>>>,
+    relations: Option<BTreeMap<String, Vec<Target>>>,
 }
+
+/// The lemma and id of a link's target.
+type Target = (IgnoredAny, String);
 
 impl From<CwnSense> for Entry {
     fn from(sense: CwnSense) -> Self {
