@@ -1,0 +1,81 @@
+//! The operations that work on one row at a time.
+
+use fearless_simd::{Level, dispatch};
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_vecmath::{ApproxGelu, Gelu, Sum, SumSquareSub};
+use serde::{Deserialize, Serialize};
+
+/// The feed-forward layer's non-linearity, by its names in `config.json`.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Activation {
+    /// The exact GELU.
+    #[default]
+    Gelu,
+    /// GELU by way of tanh.
+    #[serde(alias = "gelu_fast", alias = "gelu_pytorch_tanh")]
+    GeluNew,
+    /// The positive part.
+    Relu,
+}
+
+impl Activation {
+    pub fn apply(self, values: &mut [f32]) {
+        match self {
+            Self::Gelu => Gelu {}.map_mut(values),
+            Self::GeluNew => ApproxGelu {}.map_mut(values),
+            Self::Relu => values.iter_mut().for_each(|x| *x = x.max(0.0)),
+        }
+    }
+}
+
+/// Layer normalisation.
+pub struct Norm {
+    pub weight: Vec<f32>,
+    pub bias: Vec<f32>,
+    pub epsilon: f32,
+}
+
+impl Norm {
+    /// Adds `update` to `state` and normalises each row.
+    pub fn add_and_apply(&self, level: Level, state: &mut [f32], update: &[f32]) {
+        dispatch!(level, _ => self.rows(state, update));
+    }
+
+    #[inline(always)]
+    fn rows(&self, state: &mut [f32], update: &[f32]) {
+        let width = self.weight.len();
+        for (row, update) in state
+            .chunks_exact_mut(width)
+            .zip(update.chunks_exact(width))
+        {
+            add(row, update);
+            let mean = Sum::new(row).dispatch() / width as f32;
+            let variance = SumSquareSub::new(row, mean).dispatch() / width as f32;
+            let scale = (variance + self.epsilon).sqrt().recip();
+            for ((x, weight), bias) in row.iter_mut().zip(&self.weight).zip(&self.bias) {
+                *x = (*x - mean) * scale * weight + bias;
+            }
+        }
+    }
+}
+
+/// Adds `values` to `sums`.
+#[inline(always)]
+pub fn add(sums: &mut [f32], values: &[f32]) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += value;
+    }
+}
+
+/// Lends `len` values of `buffer`, of any content, that start on a cache line. Vectors that
+/// straddle two lines load and store at half speed.
+pub fn aligned(buffer: &mut Vec<f32>, len: usize) -> &mut [f32] {
+    const LINE: usize = 64;
+    let needed = len + LINE / size_of::<f32>();
+    if buffer.len() < needed {
+        *buffer = vec![0.0; needed];
+    }
+    let start = buffer.as_ptr().addr().wrapping_neg() % LINE / size_of::<f32>();
+    &mut buffer[start..start + len]
+}
