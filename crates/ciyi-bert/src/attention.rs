@@ -41,6 +41,11 @@ impl Attention {
         let transposed = crate::ops::aligned(&mut self.transposed, size * lanes);
         let scores = crate::ops::aligned(&mut self.scores, tokens * lanes);
 
+        // Heads read with a stride that the hardware does not prefetch. Touching each cache line in
+        // order first brings the sequence in at full speed.
+        let lines = qkv.iter().step_by(64 / size_of::<f32>());
+        std::hint::black_box(lines.fold(0, |bits, x| bits | x.to_bits()));
+
         for head in (0..hidden).step_by(size) {
             let (keys, values) = (&qkv[hidden + head..], &qkv[2 * hidden + head..]);
             for (queries, output) in queries.chunks(lanes).zip(output.chunks_mut(lanes * hidden)) {

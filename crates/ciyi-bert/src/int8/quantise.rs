@@ -61,16 +61,14 @@ pub fn quantise<'a, S: Simd>(
     let inverse = scale.recip();
     let mut sums = i32x16::splat(simd, 0);
     for (values, block) in rotated.iter().zip(blocks) {
-        let mut integers = [0; BLOCK];
-        for i in (0..BLOCK).step_by(16) {
-            let scaled = f32x16::from_slice(simd, &values[i..i + 16]) * inverse;
-            let rounded: i32x16<S> = scaled.round_ties_even().to_int();
-            sums += rounded;
-            rounded.store_slice(&mut integers[i..i + 16]);
+        let mut integers = [i32x16::splat(simd, 0); 4];
+        for (rounded, values) in integers.iter_mut().zip(values.as_chunks::<16>().0) {
+            let scaled = f32x16::from_slice(simd, values) * inverse;
+            *rounded = scaled.round_ties_even().to_int();
         }
-        for (byte, integer) in block.iter_mut().zip(integers) {
-            *byte = integer as i8;
-        }
+        let [a, b, c, d] = integers;
+        sums += (a + b) + (c + d);
+        a.narrow(b).narrow(c.narrow(d)).store_slice(block);
     }
     let sum = sums.reduce_sum();
     RowScale { scale, sum }
