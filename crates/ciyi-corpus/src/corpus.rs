@@ -1,0 +1,165 @@
+//! A stored corpus: `tokens.bin` holds chunks of form ids, and the index says what they mean.
+
+use std::fs::File;
+
+use bytemuck::{Pod, Zeroable};
+use ciyi_base::{Generation, IoContext, Result, Strings, Tensor};
+use positioned_io::ReadAt;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The version of the stored format.
+pub const FORMAT: u32 = 1;
+
+pub(crate) const TOKENS: &str = "tokens.bin";
+pub(crate) const INDEX: &str = "index.safetensors";
+
+/// How much a corpus holds, duplicates aside.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    /// Unicode scalar values.
+    pub characters: u64,
+    /// Word tokens.
+    pub tokens: u64,
+    /// Lines that have text.
+    pub paragraphs: u64,
+    /// Paragraphs dropped because they repeat another.
+    pub duplicates: u64,
+    /// Lines passed over because they could not be read.
+    pub invalid_lines: u64,
+    /// The same for any two corpora with the same paragraphs, in any order.
+    pub checksum: u64,
+}
+
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.characters += other.characters;
+        self.tokens += other.tokens;
+        self.paragraphs += other.paragraphs;
+        self.duplicates += other.duplicates;
+        self.invalid_lines += other.invalid_lines;
+        self.checksum = self.checksum.wrapping_add(other.checksum);
+    }
+}
+
+/// Where a corpus came from, and what it holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CorpusInfo {
+    /// The files and folders that it was read from.
+    pub sources: Vec<String>,
+    /// Whether its tokens are the user's own.
+    pub pretokenized: bool,
+    /// Whether Traditional words were left Traditional.
+    pub keep_script: bool,
+    /// How much it holds.
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+impl CorpusInfo {
+    /// Whether the two are one corpus: the same text, or the same files, perhaps since edited.
+    pub fn is_same_corpus(&self, other: &Self) -> bool {
+        let piped = self.sources.iter().any(|source| source == "-");
+        self.counts.checksum == other.counts.checksum || (self.sources == other.sources && !piped)
+    }
+}
+
+/// A stretch of `tokens.bin`: LEB128 numbers, each a form id plus one, or 0 after a paragraph.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Chunk {
+    pub offset: u64,
+    bytes: u64,
+    tokens: u64,
+    checksum: u64,
+}
+
+pub(crate) fn encode_chunk(forms: impl Iterator<Item = Option<u32>>, out: &mut Vec<u8>) -> Chunk {
+    let (start, mut tokens) = (out.len(), 0);
+    for form in forms {
+        tokens += u64::from(form.is_some());
+        let mut number = form.map_or(0, |id| id + 1);
+        while number >= 0x80 {
+            out.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        out.push(number as u8);
+    }
+    Chunk {
+        offset: start as u64,
+        bytes: (out.len() - start) as u64,
+        tokens,
+        checksum: xxh3_64(&out[start..]),
+    }
+}
+
+/// A stored corpus. Its tokens stay on disk and are read a chunk at a time.
+pub struct Corpus {
+    info: CorpusInfo,
+    generation: Generation,
+    file: File,
+    chunks: Tensor<u64>,
+    written: Strings,
+    pub(crate) words: Strings,
+    pub(crate) counts: Tensor<u64>,
+}
+
+impl Corpus {
+    /// Opens what [`crate::ingest`] wrote.
+    pub fn open(generation: &Generation, info: CorpusInfo) -> Result<Self> {
+        let (index, path) = (generation.tensors(INDEX)?, generation.path(TOKENS));
+        Ok(Self {
+            info,
+            generation: generation.clone(),
+            file: File::open(&path).at(&path)?,
+            chunks: index.get("chunks")?,
+            written: index.strings("written")?,
+            words: index.strings("words")?,
+            counts: index.get("counts")?,
+        })
+    }
+
+    /// Where it came from, and what it holds.
+    pub fn info(&self) -> &CorpusInfo {
+        &self.info
+    }
+
+    fn chunks(&self) -> &[Chunk] {
+        bytemuck::cast_slice(&self.chunks)
+    }
+
+    /// How many tokens each chunk has.
+    pub fn chunk_sizes(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.chunks().iter().map(|chunk| chunk.tokens)
+    }
+
+    /// Fills `forms` with a chunk's form ids, with `None` after each paragraph.
+    pub fn read_chunk(&self, index: usize, forms: &mut Vec<Option<u32>>) -> Result<()> {
+        let chunk = self.chunks()[index];
+        let mut bytes = vec![0; chunk.bytes as usize];
+        let read = self.file.read_exact_at(chunk.offset, &mut bytes);
+        if read.is_err() || xxh3_64(&bytes) != chunk.checksum {
+            return Err(self
+                .generation
+                .corrupt(TOKENS, "a chunk cannot be read back"));
+        }
+        // Without branches, since the lengths of the numbers cannot be predicted.
+        forms.clear();
+        forms.resize(bytes.len(), None);
+        let (mut len, mut number, mut shift) = (0, 0u32, 0);
+        for byte in bytes {
+            number |= u32::from(byte & 0x7F) << shift;
+            forms[len] = number.checked_sub(1);
+            let more = u32::from(byte >> 7);
+            len += 1 - more as usize;
+            (number, shift) = (number * more, (shift + 7) * more);
+        }
+        forms.truncate(len);
+        Ok(())
+    }
+
+    /// A form as it was written, with any space after it.
+    pub fn written(&self, form: u32) -> &str {
+        self.written.get(form as usize)
+    }
+}

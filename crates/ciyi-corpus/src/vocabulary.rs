@@ -1,0 +1,67 @@
+//! A corpus as one model sees it.
+
+use std::borrow::Cow;
+
+use ciyi_text::{Segmenter, Unit, normalize, pinyin};
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::Corpus;
+
+/// The tokens of one unit that a corpus has often enough, most frequent first.
+pub struct Vocabulary {
+    /// The tokens, by id.
+    pub words: Vec<String>,
+    /// How often each occurs.
+    pub counts: Vec<u64>,
+    /// Where each form's tokens are in `ids`.
+    offsets: Vec<u32>,
+    ids: Vec<u32>,
+}
+
+impl Vocabulary {
+    /// Counts the tokens of `unit`, and keeps those that occur at least `min_count` times.
+    pub fn new(corpus: &Corpus, unit: Unit, min_count: u64) -> Self {
+        let characters = Segmenter::new(&[], true);
+        let simplified = !corpus.info().keep_script && !corpus.info().pretokenized;
+        // A form's tokens, separated by spaces, which no token holds.
+        let spell = |form| match (corpus.words.get(form), unit) {
+            (word, Unit::Word) => Cow::Borrowed(word),
+            (word, Unit::Char) => characters.segment(word, unit).join(" ").into(),
+            (word, Unit::Pinyin) if simplified => pinyin::spell(word).into(),
+            (word, Unit::Pinyin) => pinyin::spell(&normalize(word)).into(),
+        };
+        let spelt: Vec<Cow<str>> = (0..corpus.words.len()).into_par_iter().map(spell).collect();
+        let tokens = |form: usize| spelt[form].split_ascii_whitespace();
+
+        let mut totals = HashMap::<&str, u64>::default();
+        for (form, count) in corpus.counts.iter().enumerate() {
+            tokens(form).for_each(|token| *totals.entry(token).or_default() += count);
+        }
+        let mut kept: Vec<_> = totals
+            .into_iter()
+            .filter(|&(_, n)| n >= min_count)
+            .collect();
+        kept.par_sort_unstable_by_key(|&(token, count)| (std::cmp::Reverse(count), token));
+
+        let id_of: HashMap<&str, u32> = kept.iter().map(|&(token, _)| token).zip(0..).collect();
+        let (mut offsets, mut ids) = (vec![0], Vec::new());
+        for form in 0..spelt.len() {
+            ids.extend(tokens(form).filter_map(|token| id_of.get(token)));
+            offsets.push(ids.len() as u32);
+        }
+        Self {
+            words: kept.iter().map(|&(token, _)| token.into()).collect(),
+            counts: kept.iter().map(|&(_, count)| count).collect(),
+            offsets,
+            ids,
+        }
+    }
+
+    /// The ids of the tokens that a form stands for, less the rare ones.
+    #[inline]
+    pub fn ids(&self, form: u32) -> &[u32] {
+        let form = form as usize;
+        &self.ids[self.offsets[form] as usize..self.offsets[form + 1] as usize]
+    }
+}

@@ -1,0 +1,126 @@
+//! From a word as someone typed it to the word as a model has it.
+
+use ciyi_base::{Error, Result, Strings, Tensor, Tensors};
+use ciyi_text::{Segmenter, Unit, is_han, normalize, normalize_keeping_script, pinyin, spellings};
+use rayon::prelude::*;
+
+use crate::Model;
+
+/// Enough to choose from, and few enough for one sentence.
+const SUGGESTIONS: usize = 5;
+
+/// A sorted index of each word as the model spells it and as it is normalised.
+pub(crate) struct Spellings {
+    keys: Strings,
+    ids: Tensor<u32>,
+}
+
+impl Spellings {
+    pub fn build(words: &[String]) -> (Vec<String>, Vec<u32>) {
+        let entries = words.par_iter().enumerate().flat_map_iter(|(id, word)| {
+            let normal = Some(normalize(word)).filter(|normal| normal != word);
+            [Some(word.clone()), normal]
+                .into_iter()
+                .flatten()
+                .map(move |key| (key, id as u32))
+        });
+        let mut entries: Vec<_> = entries.collect();
+        entries.par_sort_unstable();
+        entries.into_iter().unzip()
+    }
+
+    pub fn open(tensors: &Tensors) -> Result<Self> {
+        Ok(Self {
+            keys: tensors.strings("keys")?,
+            ids: tensors.get("key_ids")?,
+        })
+    }
+
+    /// The keys from `key` onwards, with their words.
+    fn from(&self, key: &str) -> impl Iterator<Item = (&str, u32)> + use<'_> {
+        let (mut low, mut high) = (0, self.keys.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.keys.get(middle) < key {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        (low..self.keys.len()).map(|i| (self.keys.get(i), self.ids[i]))
+    }
+
+    /// The words with this key, most frequent first.
+    fn get(&self, key: &str) -> impl Iterator<Item = u32> {
+        self.from(key)
+            .take_while(move |entry| entry.0 == key)
+            .map(|entry| entry.1)
+    }
+}
+
+impl Model {
+    /// The word that is spelt exactly so.
+    pub fn id(&self, word: &str) -> Option<u32> {
+        self.spellings.get(word).find(|&id| self.word(id) == word)
+    }
+
+    /// The word that `typed` stands for, in either script and any case or width. The pinyin
+    /// model takes characters too.
+    pub fn find(&self, typed: &str) -> Option<u32> {
+        if let Some(id) = self
+            .id(typed)
+            .or_else(|| self.id(&normalize_keeping_script(typed)))
+        {
+            return Some(id);
+        }
+        let read = self.info().unit == Unit::Pinyin && typed.contains(is_han);
+        spellings(typed).into_iter().find_map(|key| {
+            let key = if read { pinyin::spell(&key) } else { key };
+            self.id(&key).or_else(|| self.spellings.get(&key).next())
+        })
+    }
+
+    /// The error for a word that the model lacks, with its segmentation and the nearest spellings.
+    pub(crate) fn unknown(&self, typed: &str) -> Error {
+        let word = match self.info().unit {
+            Unit::Pinyin => pinyin::spell(&normalize(typed)).to_lowercase(),
+            _ => normalize(typed),
+        };
+        let length = word.chars().count();
+        let distance = |id: u32| {
+            let other = self.word(id);
+            let longer = other.chars().count().max(length);
+            let related = longer <= length + 2 && other.contains(|c| word.contains(c));
+            let edits = related.then(|| strsim::levenshtein(&word, other))?;
+            (2 * edits <= longer).then_some((1000 * edits / longer, id))
+        };
+        let ids = (0..self.info().words as u32).into_par_iter();
+        let mut near: Vec<_> = ids.filter_map(distance).collect();
+        near.sort_unstable();
+        let near = near
+            .iter()
+            .take(SUGGESTIONS)
+            .map(|&(_, id)| self.word(id).to_owned());
+        Error::UnknownWord {
+            word: typed.into(),
+            model: self.info().name.clone(),
+            suggestions: self.segmentation(typed).into_iter().chain(near).collect(),
+        }
+    }
+
+    /// `typed` as several words that the model has: the segmenter's, or else the longest ones.
+    fn segmentation(&self, typed: &str) -> Option<String> {
+        let mut parts = Segmenter::default().segment(typed, Unit::Word);
+        if !parts.iter().all(|part| self.find(part).is_some()) {
+            let characters = Segmenter::default().segment(typed, Unit::Char);
+            let mut rest = &characters[..];
+            parts.clear();
+            while !rest.is_empty() {
+                let known = |n: &usize| self.find(&rest[..*n].concat()).is_some();
+                let length = (1..=rest.len().min(8)).rev().find(known)?;
+                parts.push(rest.split_off(..length)?.concat());
+            }
+        }
+        (parts.len() > 1).then(|| parts.join(" "))
+    }
+}

@@ -1,0 +1,164 @@
+//! A stored model: its words, counts and vectors in one mapped file.
+
+use ciyi_base::{Draft, Result, Slot, Strings, Tensor, TensorWriter, Tensors};
+use ciyi_corpus::CorpusInfo;
+use ciyi_text::Unit;
+use serde::{Deserialize, Serialize};
+
+use crate::Settings;
+use crate::lookup::Spellings;
+use crate::matrix::normalise;
+use crate::search::Sketch;
+
+/// The version of the stored format.
+pub const FORMAT: u32 = 1;
+
+const FILE: &str = "model.safetensors";
+
+/// Where a model's vectors came from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "origin", rename_all = "lowercase")]
+pub enum Origin {
+    /// Trained on a corpus.
+    Trained {
+        corpus: CorpusInfo,
+        settings: Settings,
+    },
+    /// Common words, each alone through BERT.
+    Distilled { encoder: String },
+}
+
+/// What a model is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelInfo {
+    /// Its name in the workspace.
+    pub name: String,
+    /// What its tokens are.
+    pub unit: Unit,
+    /// How many tokens it has.
+    pub words: usize,
+    /// The length of a vector.
+    pub dim: usize,
+    /// Where its vectors came from.
+    #[serde(flatten)]
+    pub origin: Origin,
+}
+
+/// Word vectors in memory, most frequent word first.
+pub struct Vectors {
+    /// The words, all different.
+    pub words: Vec<String>,
+    /// How often each occurs in the corpus, if that is known.
+    pub counts: Option<Vec<u64>>,
+    /// The length of a vector.
+    pub dim: usize,
+    /// The vectors, one after another.
+    pub rows: Vec<f32>,
+}
+
+impl Vectors {
+    /// Stores the vectors as the current model of the draft's slot.
+    pub fn save(&self, draft: Draft, name: &str, unit: Unit, origin: Origin) -> Result<ModelInfo> {
+        let counts = self.counts.as_deref().unwrap_or_default();
+        let (keys, key_ids) = Spellings::build(&self.words);
+        let (codes, scales) = Sketch::build(&self.rows, self.dim);
+        TensorWriter::default()
+            .add("vectors", &[self.words.len(), self.dim], &self.rows)
+            .add("counts", &[counts.len()], counts)
+            .add_strings("words", &self.words)
+            .add_strings("keys", &keys)
+            .add("key_ids", &[key_ids.len()], &key_ids)
+            .add("codes", &[codes.len()], &codes)
+            .add("scales", &[scales.len()], &scales)
+            .write(&draft.path(FILE))?;
+        let info = ModelInfo {
+            name: name.into(),
+            unit,
+            words: self.words.len(),
+            dim: self.dim,
+            origin,
+        };
+        draft.commit(&info)?;
+        Ok(info)
+    }
+}
+
+/// A model that can be searched. Words are numbered from 0, most frequent first.
+pub struct Model {
+    info: ModelInfo,
+    generation: String,
+    tensors: Tensors,
+    vectors: Tensor<f32>,
+    counts: Tensor<u64>,
+    pub(crate) words: Strings,
+    pub(crate) spellings: Spellings,
+    pub(crate) sketch: Sketch,
+}
+
+impl Model {
+    /// Maps the model that a slot holds.
+    pub fn open(slot: &Slot) -> Result<Self> {
+        slot.open(|generation, manifest| {
+            let (info, tensors): (ModelInfo, _) = (manifest.meta, generation.tensors(FILE)?);
+            let vectors = tensors.get_unverified("vectors")?;
+            if vectors.shape() != [info.words, info.dim] {
+                return Err(tensors.corrupt("it does not match its manifest"));
+            }
+            Ok(Self {
+                info,
+                generation: manifest.generation,
+                vectors,
+                counts: tensors.get("counts")?,
+                words: tensors.strings("words")?,
+                spellings: Spellings::open(&tensors)?,
+                sketch: Sketch::open(&tensors)?,
+                tensors,
+            })
+        })
+    }
+
+    /// What the model is.
+    pub fn info(&self) -> &ModelInfo {
+        &self.info
+    }
+
+    /// The generation that it was opened from.
+    pub fn generation(&self) -> &str {
+        &self.generation
+    }
+
+    /// The word with this number.
+    pub fn word(&self, id: u32) -> &str {
+        self.words.get(id as usize)
+    }
+
+    /// How often the word occurs in the corpus, if that is known.
+    pub fn count(&self, id: u32) -> Option<u64> {
+        self.counts.get(id as usize).copied()
+    }
+
+    /// The word's vector.
+    pub fn vector(&self, id: u32) -> &[f32] {
+        &self.vectors[id as usize * self.info.dim..][..self.info.dim]
+    }
+
+    /// The vectors of these words, each scaled to length 1, one after another.
+    pub(crate) fn directions(&self, ids: impl IntoIterator<Item = u32>) -> Vec<f32> {
+        let mut rows = Vec::new();
+        for id in ids {
+            let start = rows.len();
+            rows.extend_from_slice(self.vector(id));
+            normalise(&mut rows[start..]);
+        }
+        rows
+    }
+
+    /// Every vector, one after another, checked against the file's checksum.
+    pub fn matrix(&self) -> Result<Tensor<f32>> {
+        self.tensors.get("vectors")
+    }
+
+    pub(crate) fn corrupt(&self, reason: &str) -> ciyi_base::Error {
+        self.tensors.corrupt(reason)
+    }
+}

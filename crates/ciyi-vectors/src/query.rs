@@ -1,0 +1,167 @@
+//! Queries such as `茶 + 法国 - 中国`.
+
+use ciyi_base::{Error, Result};
+
+/// The longest query, in characters.
+pub const MAX_QUERY_CHARS: usize = 500;
+
+/// A term as it was typed.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Typed<'a> {
+    pub text: &'a str,
+    pub negative: bool,
+}
+
+fn is_minus(c: char) -> bool {
+    matches!(c, '-' | '−' | '－' | '–' | '—' | '﹣')
+}
+
+fn is_sign(c: char) -> bool {
+    is_minus(c) || matches!(c, '+' | '＋' | '﹢')
+}
+
+/// A sign, or a comma between the words of a list.
+fn is_operator(c: char) -> bool {
+    is_sign(c) || matches!(c, ',' | '，' | '、')
+}
+
+/// The quoted text at the start of `text`, and what follows it.
+fn quoted(text: &str) -> Option<(&str, &str)> {
+    let quotes = [
+        ('"', '"'),
+        ('\'', '\''),
+        ('“', '”'),
+        ('‘', '’'),
+        ('「', '」'),
+    ];
+    let inside = |(open, close)| text.strip_prefix(open)?.split_once(close);
+    quotes
+        .into_iter()
+        .find_map(inside)
+        .filter(|(word, _)| !word.is_empty())
+}
+
+/// Splits a query into terms. A word that `is_word` knows wins over the signs in it, and quotes
+/// make one term of anything.
+pub(crate) fn parse(query: &str, is_word: impl Fn(&str) -> bool) -> Result<Vec<Typed<'_>>> {
+    let invalid = |message: &str| Err(Error::Invalid(message.into()));
+    if query.chars().nth(MAX_QUERY_CHARS).is_some() {
+        return invalid(&format!(
+            "a query has at most {MAX_QUERY_CHARS} characters; shorten it"
+        ));
+    }
+    if let Some(text) = [query, query.trim()]
+        .into_iter()
+        .find(|q| !q.is_empty() && is_word(q))
+    {
+        return Ok(vec![Typed {
+            text,
+            negative: false,
+        }]);
+    }
+    let (mut terms, mut rest, mut sign, mut after_term) = (Vec::new(), query, None, false);
+    while let Some(c) = rest.chars().next() {
+        let run = rest.split(char::is_whitespace).next().unwrap_or_default();
+        let ends = || {
+            run.match_indices(is_operator)
+                .map(|(at, _)| at)
+                .chain([run.len()])
+        };
+        let known = || {
+            let words = ends().rev().map(|end| &run[..end]);
+            words
+                .filter(|word| !word.chars().all(is_operator))
+                .find(|word| is_word(word))
+        };
+        let length = match c {
+            _ if c.is_whitespace() || (after_term && is_operator(c)) => None,
+            _ if is_operator(c) => known().map(str::len),
+            _ => known().map(str::len).or_else(|| ends().next()),
+        };
+        after_term = length.is_some();
+        if let Some(length) = length {
+            let text;
+            (text, rest) = quoted(rest).unwrap_or(rest.split_at(length));
+            terms.push(Typed {
+                text,
+                negative: sign.take().is_some_and(is_minus),
+            });
+            continue;
+        }
+        if is_sign(c) && sign.replace(c).is_some() {
+            return invalid("two signs follow each other; put a word that holds a sign in quotes");
+        }
+        rest = &rest[c.len_utf8()..];
+    }
+    match (sign, terms.is_empty()) {
+        (Some(_), _) => {
+            invalid("the query ends with a sign; add a word, or put the word in quotes")
+        }
+        (_, true) => invalid("the query is empty; type a word such as 啤酒"),
+        _ => Ok(terms),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn read(query: &str) -> Option<String> {
+        let known = [
+            "茶", "C", "C++", "COVID-19", "+", "-", "-1", "New York", "1,200", "\u{3000}",
+        ];
+        let terms = parse(query, |word| known.contains(&word)).ok()?;
+        let show = |t: &Typed| format!("{}[{}]", if t.negative { "-" } else { "" }, t.text);
+        Some(terms.iter().map(show).collect())
+    }
+
+    #[test]
+    fn reads_words_signs_and_quotes() {
+        let cases = [
+            ("茶 + 法国 - 中国", "[茶][法国]-[中国]"),
+            ("茶+法国-中国", "[茶][法国]-[中国]"),
+            ("茶＋法国\u{3000}－中国", "[茶][法国]-[中国]"),
+            ("茶 − 中国 咖啡", "[茶]-[中国][咖啡]"),
+            ("茶、酒，水 1,200", "[茶][酒][水][1,200]"),
+            (" -茶", "-[茶]"),
+            ("C++", "[C++]"),
+            ("C++-C+COVID-19", "[C++]-[C][COVID-19]"),
+            ("茶 -1", "[茶][-1]"),
+            ("茶-1", "[茶]-[1]"),
+            ("+", "[+]"),
+            ("\u{3000}", "[\u{3000}]"),
+            ("New York", "[New York]"),
+            ("\"New York\" - “A-B”", "[New York]-[A-B]"),
+        ];
+        for (query, terms) in cases {
+            assert_eq!(read(query).as_deref(), Some(terms), "{query}");
+        }
+        for query in ["", " ", "茶 +", "茶 + - 酒", &"茶".repeat(501)] {
+            assert_eq!(read(query), None, "{query}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn quoted_terms_come_back(terms in prop::collection::vec(("[茶C+ ,-]{1,5}", any::<bool>()), 1..5)) {
+            let write = |(text, minus): &(String, bool)| format!("{}\"{text}\"", if *minus { "−" } else { "+" });
+            let query: String = terms.iter().map(write).collect();
+            let parsed = parse(&query, |word| word == "C++").unwrap();
+            let parsed: Vec<_> = parsed.iter().map(|t| (t.text.to_owned(), t.negative)).collect();
+            prop_assert_eq!(parsed, terms);
+        }
+
+        #[test]
+        fn no_query_gives_an_empty_term(query in "[茶C1+ ,\"“”−-]{0,10}") {
+            prop_assert!(!read(&query).unwrap_or_default().contains("[]"));
+        }
+    }
+}
