@@ -1,0 +1,90 @@
+//! The command line as a whole, and the groups of flags that several commands share.
+
+use std::path::PathBuf;
+
+use ciyi::{EncoderOptions, Encoding, Precision, ReadOptions, UserWord};
+use clap::{Args, Parser};
+
+use crate::commands::Command;
+
+/// A workbench for the meaning of Chinese words.
+#[derive(Parser)]
+#[command(name = "ciyi", version, after_help = "New here? Run `ciyi demo`.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The folder that holds models and wordnets [default: your data folder]
+    #[arg(
+        short,
+        long,
+        global = true,
+        env = "CIYI_WORKSPACE",
+        value_name = "DIR",
+        display_order = 100
+    )]
+    pub workspace: Option<PathBuf>,
+    /// How many threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", display_order = 100, value_parser = clap::value_parser!(u16).range(1..=4096))]
+    pub threads: Option<u16>,
+    /// Print results as JSON
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct ReadArgs {
+    /// The encoding of legacy files: gb18030 or big5 [default: utf-8]
+    #[arg(long)]
+    encoding: Option<Encoding>,
+    /// Pass over lines that cannot be read, and count them
+    #[arg(long)]
+    skip_invalid: bool,
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            encoding: self.encoding,
+            skip_invalid: self.skip_invalid,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct SegmenterArgs {
+    /// More words for the segmenter, one on each line, in jieba's format
+    #[arg(long, value_name = "FILE", visible_alias = "dict")]
+    user_dict: Option<PathBuf>,
+    /// Leave Traditional words Traditional
+    #[arg(long)]
+    pub keep_script: bool,
+}
+
+impl SegmenterArgs {
+    pub fn user_words(&self, read: ReadOptions) -> ciyi::Result<Vec<UserWord>> {
+        let words = self
+            .user_dict
+            .as_ref()
+            .map(|path| ciyi::read_user_dictionary(path, read));
+        Ok(words.transpose()?.unwrap_or_default())
+    }
+}
+
+#[derive(Args)]
+pub struct EncoderArgs {
+    /// The BERT to use: a Hugging Face id or a folder
+    #[arg(long, value_name = "ID|DIR", default_value = ciyi::DEFAULT_MODEL)]
+    model: String,
+    /// int8 is several times faster, and within cosine 0.999 of f32
+    #[arg(long, value_name = "int8|f32", default_value_t)]
+    precision: Precision,
+}
+
+impl EncoderArgs {
+    pub fn options(&self) -> EncoderOptions {
+        EncoderOptions {
+            model: self.model.clone(),
+            precision: self.precision,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The commands. Each module has its commands' flags, and prints their results.
+
+mod senses;
+mod text;
+mod vectors;
+mod wordnet;
+mod workspace;
+
+use ciyi::{Job, Result, Workspace};
+use clap::Subcommand;
+
+use crate::printer::Printer;
+
+/// What every command works with.
+pub struct Context {
+    pub workspace: Workspace,
+    pub job: Job,
+    pub out: Printer,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Build the built-in sample in a workspace of its own, and show it
+    Demo(workspace::Demo),
+    /// Download public data from its publisher into the workspace
+    Fetch(workspace::Fetch),
+    /// Show what the workspace holds, and the next useful command
+    Info,
+    /// Print one line of tokens for each line of text
+    Segment(text::Segment),
+    /// Train word, character and pinyin vectors on raw text
+    Train(text::Train),
+    /// List the words nearest to a word, several words, or a sum and difference
+    Near(vectors::Near),
+    /// List, export, build and score word models
+    #[command(subcommand)]
+    Vectors(vectors::Command),
+    /// Import and read the lexicon
+    #[command(subcommand)]
+    Wordnet(wordnet::Command),
+    /// Write a vector for the first <marked> word of each line
+    Embed(senses::Embed),
+    /// Build and use sense vectors
+    #[command(subcommand)]
+    Senses(senses::Senses),
+    /// Rank and suggest hypernym links between senses
+    #[command(subcommand)]
+    Relations(senses::Relations),
+}
+
+pub fn run(command: Command, context: &mut Context) -> Result<()> {
+    match command {
+        Command::Demo(demo) => demo.run(context),
+        Command::Fetch(fetch) => fetch.run(context),
+        Command::Info => workspace::info(context),
+        Command::Segment(segment) => segment.run(context),
+        Command::Train(train) => train.run(context),
+        Command::Near(near) => near.run(context),
+        Command::Vectors(command) => command.run(context),
+        Command::Wordnet(command) => command.run(context),
+        Command::Embed(embed) => embed.run(context),
+        Command::Senses(command) => command.run(context),
+        Command::Relations(command) => command.run(context),
+    }
+}

@@ -1,0 +1,209 @@
+//! `near` and `vectors`.
+
+use std::path::{Path, PathBuf};
+
+use ciyi::{Evaluation, ExportFormat, Filter, ModelInfo, Origin, Result, Score};
+use clap::{Args, Subcommand};
+
+use super::Context;
+use crate::args::{EncoderArgs, ReadArgs};
+use crate::printer::{count, measure, table};
+
+#[derive(Args)]
+pub struct Near {
+    /// For example 啤酒, '斯洛伐克 捷克' or '茶 + 法国 - 中国'
+    #[arg(value_name = "EXPR", required = true)]
+    query: Vec<String>,
+    /// The model to search [default: word]
+    #[arg(short, long)]
+    model: Option<String>,
+    /// How many words to list
+    #[arg(short, default_value_t = 10)]
+    n: usize,
+}
+
+impl Near {
+    pub fn run(self, Context { workspace, out, .. }: &mut Context) -> Result<()> {
+        let model = workspace.model(self.model.as_deref())?;
+        out.print(
+            &model.near(&self.query.join(" "), self.n, &Filter::default())?,
+            near_table,
+        )
+    }
+}
+
+pub fn near_table(near: &ciyi::Near) -> String {
+    let rows = near.neighbours.iter().map(|neighbour| {
+        let occurrences = neighbour.count.map_or_else(|| "-".into(), count);
+        vec![
+            measure(Some(neighbour.closeness)),
+            neighbour.word.clone(),
+            occurrences,
+        ]
+    });
+    let pair = match (&near.terms[..], near.pair_closeness) {
+        ([a, b, ..], Some(closeness)) => {
+            format!("\nCloseness of {} and {}: {closeness:.3}\n", a.word, b.word)
+        }
+        _ => String::new(),
+    };
+    table(&["closeness>", "word", "count>"], rows) + &pair
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the workspace's models
+    List,
+    /// Write a model in word2vec's format
+    Export {
+        /// The model
+        name: String,
+        /// The file to write, or - for standard output
+        file: PathBuf,
+        /// The binary format, not the text one
+        #[arg(long)]
+        binary: bool,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Build the model `bert`, which needs no corpus: each common word alone through BERT
+    Distil(EncoderArgs),
+    /// Score models on similarity and analogy sets
+    Eval {
+        /// A model, or several with commas between them
+        name: String,
+        /// The sets [default: those that `ciyi fetch benchmarks` brought]
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Also show each section of an analogy set
+        #[arg(long)]
+        sections: bool,
+        #[command(flatten)]
+        read: ReadArgs,
+    },
+}
+
+impl Command {
+    pub fn run(
+        self,
+        Context {
+            workspace,
+            job,
+            out,
+        }: &mut Context,
+    ) -> Result<()> {
+        match self {
+            Self::List => out.print(&workspace.models(job)?[..], models_table),
+            Self::Export {
+                name,
+                file,
+                binary,
+                force,
+            } => {
+                let format = if binary {
+                    ExportFormat::Binary
+                } else {
+                    ExportFormat::Text
+                };
+                let model = workspace.export_vectors(&name, &file, format, force, job)?;
+                if file == Path::new("-") {
+                    return Ok(());
+                }
+                out.print(&model, |model| {
+                    format!(
+                        "Wrote {} vectors to {}.",
+                        count(model.words),
+                        file.display()
+                    )
+                })
+            }
+            Self::Distil(encoder) => {
+                let model = workspace.distil(&encoder.options(), job)?;
+                out.print(&model, |model| models_table(std::slice::from_ref(model)))
+            }
+            Self::Eval {
+                name,
+                files,
+                sections,
+                read,
+            } => {
+                let names: Vec<_> = name.split(',').map(String::from).collect();
+                let scores = workspace.evaluate_vectors(&names, &files, read.options(), job)?;
+                out.print(&scores[..], |scores| scores_table(scores, sections))
+            }
+        }
+    }
+}
+
+pub fn models_table(models: &[ModelInfo]) -> String {
+    if models.is_empty() {
+        return "There are no models yet; run `ciyi train CORPUS` or `ciyi vectors distil`.\n"
+            .into();
+    }
+    let row = |model: &ModelInfo| {
+        let origin = match &model.origin {
+            Origin::Trained { corpus, .. } => corpus.sources.join(", "),
+            Origin::Distilled { encoder } => encoder.clone(),
+        };
+        vec![
+            model.name.clone(),
+            count(model.words),
+            model.dim.to_string(),
+            origin,
+        ]
+    };
+    table(
+        &["model", "words>", "dimensions>", "from"],
+        models.iter().map(row),
+    )
+}
+
+fn scores_table(evaluations: &[Evaluation], by_section: bool) -> String {
+    let mut rows = Vec::new();
+    for Evaluation {
+        model,
+        benchmark,
+        score,
+    } in evaluations
+    {
+        let mut add = |name: &str, scores: [Option<f64>; 3], covered: usize, total: usize| {
+            let [rho, add, mul] = scores.map(measure);
+            rows.push(vec![
+                name.into(),
+                model.clone(),
+                rho,
+                add,
+                mul,
+                format!("{covered}/{total}"),
+            ]);
+        };
+        match score {
+            &Score::Similarity {
+                spearman,
+                covered,
+                total,
+            } => add(benchmark, [spearman, None, None], covered, total),
+            Score::Analogy { all, sections } => {
+                let sections = sections
+                    .iter()
+                    .filter(|_| by_section)
+                    .map(|s| (format!("  {}", s.section), s));
+                for (name, s) in std::iter::once((benchmark.clone(), all)).chain(sections) {
+                    add(&name, [None, s.cos_add, s.cos_mul], s.covered, s.total);
+                }
+            }
+        }
+    }
+    table(
+        &[
+            "benchmark",
+            "model",
+            "Spearman>",
+            "3CosAdd>",
+            "3CosMul>",
+            "covered>",
+        ],
+        rows,
+    )
+}

@@ -1,0 +1,95 @@
+//! Sense vectors, and the links that they suggest.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use ciyi_base::{Columns, Error, Job, ReadOptions, Result, read_text};
+use ciyi_senses::paper::{self, Ranking, Suggestion};
+use ciyi_senses::{BuildReport, SenseVectors};
+use ciyi_wordnet::Lexicon;
+
+use crate::{EncoderOptions, Workspace};
+
+/// A way of ranking sense pairs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Tseng and Hsieh's: by the distance between sense vectors.
+    #[default]
+    Paper,
+}
+
+impl FromStr for Method {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "paper" => Ok(Self::Paper),
+            _ => Err("use paper"),
+        }
+    }
+}
+
+/// A lexicon with its sense vectors.
+pub struct Linker {
+    lexicon: Lexicon,
+    vectors: SenseVectors,
+}
+
+impl Workspace {
+    /// Builds the lexicon's sense vectors, encoding only what no earlier build did.
+    pub fn build_senses(&self, options: &EncoderOptions, job: &Job) -> Result<BuildReport> {
+        let lexicon = self.lexicon()?;
+        let encoder = self.encoder(options, job)?;
+        ciyi_senses::build(&self.senses_slot(), &lexicon, &encoder, &options.model, job)
+    }
+
+    /// Opens the lexicon and its sense vectors.
+    pub fn linker(&self) -> Result<Linker> {
+        let lexicon = self.lexicon()?;
+        let vectors = SenseVectors::open(&self.senses_slot(), &lexicon)?;
+        Ok(Linker { lexicon, vectors })
+    }
+}
+
+impl Linker {
+    /// The lexicon.
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.lexicon
+    }
+
+    /// All sense pairs of two lemmas, best first.
+    pub fn rank(&self, word: &str, head: &str, method: Method) -> Result<Ranking> {
+        match method {
+            Method::Paper => paper::rank(&self.lexicon, &self.vectors, word, head),
+        }
+    }
+
+    /// Links that the wordnet lacks, best first.
+    pub fn suggest(&self, method: Method) -> Result<Vec<Suggestion>> {
+        match method {
+            Method::Paper => paper::suggest(&self.lexicon, &self.vectors),
+        }
+    }
+}
+
+/// Reads a table of words and their heads.
+pub fn read_pairs(path: &Path, options: ReadOptions) -> Result<Vec<[String; 2]>> {
+    let columns = Columns {
+        names: ["word", "head"],
+        required: &["word", "head"],
+        header_optional: true,
+    };
+    let pair = |row: ciyi_base::Row<2>| match row.cells.iter().any(String::is_empty) {
+        true => Err(Error::at_line(
+            path,
+            row.line,
+            "write a word, a tab and its head",
+        )),
+        false => Ok(row.cells),
+    };
+    columns
+        .parse(&read_text(path, options)?, path)?
+        .into_iter()
+        .map(pair)
+        .collect()
+}

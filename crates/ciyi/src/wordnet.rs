@@ -1,0 +1,111 @@
+//! The workspace's lexicon.
+
+use std::path::Path;
+
+use ciyi_base::{Job, ReadOptions, Result};
+use ciyi_wordnet::{ImportReport, Lexicon, Relation, Saved, Summary};
+use serde::Serialize;
+
+use crate::Workspace;
+
+/// What an import brought, and what it did about the faults in it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Imported {
+    /// The lexicon.
+    #[serde(flatten)]
+    pub lexicon: Summary,
+    /// What became of the lexicon that was there.
+    pub saved: Saved,
+    /// What was repaired or left out.
+    #[serde(flatten)]
+    pub report: ImportReport,
+}
+
+impl Workspace {
+    /// Imports a lexicon. One that is not an edition of the workspace's needs `force`.
+    pub fn import_wordnet(
+        &self,
+        path: &Path,
+        read: ReadOptions,
+        force: bool,
+        job: &Job,
+    ) -> Result<Imported> {
+        let (lexicon, report) = ciyi_wordnet::import(path, read, job)?;
+        Ok(Imported {
+            saved: lexicon.save(&self.wordnet_slot(), force, job)?,
+            lexicon: lexicon.summary(),
+            report,
+        })
+    }
+
+    /// Reads the lexicon.
+    pub fn lexicon(&self) -> Result<Lexicon> {
+        Lexicon::load(&self.wordnet_slot())
+    }
+}
+
+/// A lemma and its senses.
+#[derive(Clone, Debug, Serialize)]
+pub struct Entry<'a> {
+    /// The lemma.
+    pub lemma: &'a str,
+    /// Its senses, in the lexicon's order.
+    pub senses: Vec<SenseView<'a>>,
+}
+
+/// A sense as people read it.
+#[derive(Clone, Debug, Serialize)]
+pub struct SenseView<'a> {
+    /// The lexicon's id for it.
+    pub id: &'a str,
+    /// Its reading.
+    pub zhuyin: Option<&'a str>,
+    /// Its part-of-speech tags.
+    pub pos: &'a [String],
+    /// What it means.
+    pub definition: &'a str,
+    /// Its examples, with their `<marks>`.
+    pub examples: Vec<String>,
+    /// Its links, by relation.
+    pub relations: Vec<Related<'a>>,
+}
+
+/// The other end of a link.
+#[derive(Clone, Debug, Serialize)]
+pub struct Related<'a> {
+    /// What it is to the sense.
+    pub relation: Relation,
+    /// Its lemma.
+    pub lemma: &'a str,
+    /// Its id.
+    pub id: &'a str,
+}
+
+/// The entry of every lemma that `word` may stand for.
+pub fn entries<'a>(lexicon: &'a Lexicon, word: &str) -> Result<Vec<Entry<'a>>> {
+    let related = |&(relation, other): &(Relation, usize)| Related {
+        relation,
+        lemma: &lexicon.senses()[other].lemma,
+        id: &lexicon.senses()[other].id,
+    };
+    let view = |&index: &usize| {
+        let sense = &lexicon.senses()[index];
+        SenseView {
+            id: &sense.id,
+            zhuyin: sense.zhuyin.as_deref(),
+            pos: &sense.pos,
+            definition: &sense.definition,
+            examples: sense
+                .examples
+                .iter()
+                .map(|example| example.sentence.to_string())
+                .collect(),
+            relations: lexicon.neighbours(index).iter().map(related).collect(),
+        }
+    };
+    let entry = |lemma| Entry {
+        lemma,
+        senses: lexicon.senses_of(lemma).iter().map(view).collect(),
+    };
+    Ok(lexicon.require(word)?.into_iter().map(entry).collect())
+}

@@ -1,0 +1,118 @@
+//! A workspace's folder, and the place of each thing in it.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use ciyi_base::{Error, IoContext, Result, Slot};
+
+/// Well inside every file system's limit, with room for a suffix such as `-pinyin`.
+const MAX_NAME_CHARS: usize = 60;
+
+/// A folder of corpora, models, a wordnet and its sense vectors. It is made on first use.
+#[derive(Clone, Debug)]
+pub struct Workspace {
+    root: PathBuf,
+}
+
+impl Workspace {
+    /// The workspace in `root`.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into() }
+    }
+
+    /// The workspace in the platform's per-user data folder.
+    pub fn for_user() -> Result<Self> {
+        let missing = "there is no home folder; name a workspace with --workspace DIR";
+        let data = dirs::data_local_dir().ok_or_else(|| Error::Missing(missing.into()))?;
+        Ok(Self::new(data.join("ciyi")))
+    }
+
+    /// Its folder.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub(crate) fn corpus_slot(&self, name: Option<&str>) -> Result<Slot> {
+        let dir = self
+            .root
+            .join("corpora")
+            .join(checked(&prefixed(name, "corpus"))?);
+        Ok(Slot::new(
+            dir,
+            ciyi_corpus::FORMAT,
+            "corpus",
+            train_command(name),
+        ))
+    }
+
+    pub(crate) fn model_slot(&self, name: &str) -> Result<Slot> {
+        let (prefix, kind) = name
+            .rsplit_once('-')
+            .map_or((None, name), |(a, b)| (Some(a), b));
+        let rebuild = match kind {
+            "word" | "char" | "pinyin" => train_command(prefix),
+            "bert" => "ciyi vectors distil".into(),
+            _ => format!("ciyi vectors import FILE --name {name}"),
+        };
+        let dir = self.root.join("models").join(checked(name)?);
+        Ok(Slot::new(
+            dir,
+            ciyi_vectors::FORMAT,
+            format!("model \"{name}\""),
+            rebuild,
+        ))
+    }
+
+    pub(crate) fn wordnet_slot(&self) -> Slot {
+        ciyi_wordnet::slot(self.root.join("wordnet"))
+    }
+
+    pub(crate) fn senses_slot(&self) -> Slot {
+        ciyi_senses::slot(self.root.join("senses"))
+    }
+
+    /// The names of the folders in one of the workspace's own, sorted.
+    pub(crate) fn names_in(&self, folder: &str) -> Result<Vec<String>> {
+        let dir = self.root.join(folder);
+        let entries = match fs::read_dir(&dir) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries
+                .at(&dir)?
+                .flatten()
+                .filter(|entry| entry.path().is_dir()),
+        };
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let mut names: Vec<_> = names.filter(|name| checked(name).is_ok()).collect();
+        names.sort();
+        Ok(names)
+    }
+}
+
+/// `word`, or `NAME-word` beside it.
+pub(crate) fn prefixed(name: Option<&str>, kind: &str) -> String {
+    name.map_or_else(|| kind.into(), |name| format!("{name}-{kind}"))
+}
+
+fn train_command(name: Option<&str>) -> String {
+    format!(
+        "ciyi train CORPUS{}",
+        name.map_or_else(String::new, |name| format!(" --name {name}"))
+    )
+}
+
+/// A name becomes a folder's, so it must not be able to lead anywhere else.
+fn checked(name: &str) -> Result<&str> {
+    let allowed = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
+    if name.starts_with(char::is_alphanumeric)
+        && name.chars().all(allowed)
+        && name.chars().count() <= MAX_NAME_CHARS
+    {
+        return Ok(name);
+    }
+    Err(Error::Invalid(format!(
+        "\"{}\" cannot be a name; use up to {MAX_NAME_CHARS} letters, digits, '-', '_' and '.', \
+         beginning with a letter or digit",
+        name.escape_debug()
+    )))
+}
