@@ -22,7 +22,7 @@ const CACHE_FILE: &str = "int8.safetensors";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Precision {
-    /// 8-bit integers: several times faster, and very close to f32.
+    /// 8-bit integers: very close to f32, and several times faster with AVX-512 VNNI.
     #[default]
     Int8,
     /// 32-bit floats, as in PyTorch.

@@ -31,21 +31,31 @@ pub fn multiply(
     portable(inputs, panel, sums);
 }
 
-/// The reference, written so that compilers vectorise it.
+/// The reference. It multiplies in f32, which compilers vectorise far better than mixed integers,
+/// and which is exact because the sums of one block stay below 2^24.
 fn portable(inputs: &[InputBlock], panel: &[WeightBlock], sums: &mut Sums) {
     *sums = [[0; BLOCK]; TILE_ROWS];
+    let mut planes = [[[0.0; BLOCK]; 4]; BLOCK / 4];
     for (inputs, weights) in inputs.iter().zip(panel) {
-        for output in 0..BLOCK {
-            // Contiguous 16-bit dot products are the pattern that every target has instructions for.
-            let mut column = [0_i16; BLOCK];
-            for (wide, quads) in column.as_chunks_mut().0.iter_mut().zip(weights) {
-                *wide = quads[output].map(i16::from);
+        for (planes, quads) in planes.iter_mut().zip(weights) {
+            for (byte, plane) in planes.iter_mut().enumerate() {
+                for (weight, &quad) in plane.iter_mut().zip(quads) {
+                    *weight = (i32::from_le_bytes(quad) >> (8 * byte) & 0xff) as f32;
+                }
             }
-            for (row, sums) in inputs.iter().zip(sums.iter_mut()) {
-                let products = row.iter().zip(&column);
-                sums[output] += products
-                    .map(|(&x, &w)| i32::from(x) * i32::from(w))
-                    .sum::<i32>();
+        }
+        for (row, sums) in inputs.iter().zip(sums.iter_mut()) {
+            // Half a row of sums fits the registers of any target.
+            for first in [0, BLOCK / 2] {
+                let mut partial = [0.0; BLOCK / 2];
+                for (&x, plane) in row.iter().zip(planes.as_flattened()) {
+                    for (sum, weight) in partial.iter_mut().zip(&plane[first..]) {
+                        *sum += f32::from(x) * weight;
+                    }
+                }
+                for (sum, partial) in sums[first..].iter_mut().zip(partial) {
+                    *sum += partial as i32;
+                }
             }
         }
     }
@@ -111,11 +121,8 @@ mod x86 {
             let mut strips = [[[_mm256_setzero_si256(); 2]; TILE_ROWS]; BLOCK / 8];
             for (inputs, weights) in inputs.iter().zip(panel) {
                 let mut wide = [[0_i16; BLOCK]; TILE_ROWS];
-                for (wide, &x) in wide
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .zip(inputs.as_flattened())
-                {
+                let narrow = inputs.as_flattened();
+                for (wide, &x) in wide.as_flattened_mut().iter_mut().zip(narrow) {
                     *wide = x.into();
                 }
                 let wide: &[[[i16; 4]; BLOCK / 4]; TILE_ROWS] = cast_ref(&wide);
