@@ -74,7 +74,7 @@ pub(crate) struct Chunk {
     checksum: u64,
 }
 
-pub(crate) fn encode_chunk(forms: impl Iterator<Item = Option<u32>>, out: &mut Vec<u8>) -> Chunk {
+pub(crate) fn encode_chunk(forms: &[Option<u32>], out: &mut Vec<u8>) -> Chunk {
     let (start, mut tokens) = (out.len(), 0);
     for form in forms {
         tokens += u64::from(form.is_some());

@@ -1,95 +1,87 @@
 //! Giving each form an id, from many threads at once.
 //!
-//! A thread numbers the forms of its block in a table of its own, which stays in its cache, and
-//! visits the shared table once for each distinct form.
+//! Forms are known by a 64-bit hash, so that a lookup costs one cache miss and compares no text;
+//! among ten million forms, two collide in one corpus of 300,000. Each thread counts in a table of
+//! its own, and visits the shared one only for forms that are new to it.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use dashmap::DashMap;
 use foldhash::HashMap;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-struct Form<'a> {
-    written: &'a str,
-    word: Range<usize>,
-    count: u64,
-    /// The next form that is written alike: 著 may be the word 着 or 著.
-    twin: Option<u32>,
-}
+/// A thread's table is emptied at this size, some 4 MB, which holds 99% of running text.
+const THREAD_FORMS: usize = 200_000;
 
-/// The forms of one block.
+/// A token as it was written, with its normalised word.
 #[derive(Default)]
-pub(crate) struct BlockForms<'a> {
-    ids: HashMap<&'a str, u32>,
-    forms: Vec<Form<'a>>,
-    words: String,
+pub(crate) struct Form {
+    pub id: u32,
+    pub count: u64,
+    pub written: Box<str>,
+    /// Absent where it is as written, as it mostly is.
+    word: Option<Box<str>>,
 }
 
-impl<'a> BlockForms<'a> {
-    /// Counts a token, and returns its form's number within the block.
-    #[inline]
-    pub fn add(&mut self, written: &'a str, word: &str) -> u32 {
-        let new = self.forms.len() as u32;
-        let mut id = *self.ids.entry(written).or_insert(new);
-        while let Some(form) = self.forms.get_mut(id as usize) {
-            if self.words[form.word.clone()] == *word {
-                form.count += 1;
-                return id;
-            }
-            id = *form.twin.get_or_insert(new);
-        }
-        self.words.push_str(word);
-        self.forms.push(Form {
-            written,
-            word: self.words.len() - word.len()..self.words.len(),
-            count: 1,
-            twin: None,
-        });
-        new
+impl Form {
+    pub fn word(&self) -> &str {
+        self.word.as_ref().unwrap_or(&self.written)
     }
 }
 
-/// The forms of the whole corpus. A key is the written form, a line break and the word.
+/// One thread's ids, and the counts that it has not yet passed on.
+#[derive(Default)]
+pub(crate) struct ThreadForms(HashMap<u64, (u32, u32)>);
+
+/// The forms of the whole corpus.
 #[derive(Default)]
 pub(crate) struct Forms {
-    ids_and_counts: DashMap<Box<str>, (u32, u64), foldhash::fast::RandomState>,
+    by_hash: DashMap<u64, Form, foldhash::fast::RandomState>,
     next_id: AtomicU32,
 }
 
 impl Forms {
-    /// Adds a block's counts, and returns the corpus id of each of its forms.
-    pub fn merge(&self, block: &BlockForms) -> Vec<u32> {
-        let mut key = String::new();
-        let merge = |form: &Form| {
-            key.clear();
-            key.extend([form.written, "\n", &block.words[form.word.clone()]]);
-            let mut entry = self
-                .ids_and_counts
-                .get_mut(key.as_str())
-                .unwrap_or_else(|| {
-                    let new = || (self.next_id.fetch_add(1, Ordering::Relaxed), 0);
-                    self.ids_and_counts
-                        .entry(key.as_str().into())
-                        .or_insert_with(new)
-                });
-            entry.1 += form.count;
-            entry.0
-        };
-        block.forms.iter().map(merge).collect()
-    }
-
-    /// Each form's key and count, by id.
-    pub fn into_columns(self) -> (Vec<Box<str>>, Vec<u64>) {
-        let len = self.ids_and_counts.len();
-        let (mut keys, mut counts) = (vec![Box::default(); len], vec![0; len]);
-        for (key, (id, count)) in self.ids_and_counts {
-            (keys[id as usize], counts[id as usize]) = (key, count);
+    /// Counts a token, and returns its form's id.
+    #[inline]
+    pub fn add(&self, own: &mut ThreadForms, written: &str, word: &str) -> u32 {
+        let hash = xxh3_64_with_seed(written.as_bytes(), xxh3_64(word.as_bytes()));
+        match own.0.get_mut(&hash) {
+            Some((id, count)) if *count < u32::MAX => {
+                *count += 1;
+                *id
+            }
+            _ => self.add_shared(own, hash, written, word),
         }
-        (keys, counts)
     }
-}
 
-/// The written form and the word of a key.
-pub(crate) fn parts(key: &str) -> (&str, &str) {
-    key.split_once('\n').expect("every key has a line break")
+    fn add_shared(&self, own: &mut ThreadForms, hash: u64, written: &str, word: &str) -> u32 {
+        if own.0.len() == THREAD_FORMS {
+            self.take_counts(own);
+        }
+        let mut form = self.by_hash.entry(hash).or_insert_with(|| Form {
+            id: self.next_id.fetch_add(1, Ordering::Relaxed),
+            count: 0,
+            written: written.into(),
+            word: (word != written).then(|| word.into()),
+        });
+        let full = own.0.insert(hash, (form.id, 0));
+        form.count += 1 + full.map_or(0, |(_, count)| u64::from(count));
+        form.id
+    }
+
+    /// Moves a thread's counts to the shared table.
+    pub fn take_counts(&self, own: &mut ThreadForms) {
+        for (hash, (_, count)) in own.0.drain().filter(|(_, (_, count))| *count > 0) {
+            self.by_hash
+                .entry(hash)
+                .and_modify(|form| form.count += u64::from(count));
+        }
+    }
+
+    /// The forms, by id.
+    pub fn into_vec(self) -> Vec<Form> {
+        let mut forms: Vec<_> = self.by_hash.into_iter().map(|(_, form)| form).collect();
+        forms.sort_unstable_by_key(|form| form.id);
+        forms
+    }
 }

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::corpus::{Chunk, CorpusInfo, Counts, INDEX, TOKENS, encode_chunk};
-use crate::forms::{self, BlockForms, Forms};
+use crate::forms::{Form, Forms, ThreadForms};
 use crate::source::{self, Source};
 
 /// Training takes chunks in random order and lowers its rate between them, so they are short;
@@ -54,6 +54,9 @@ pub fn ingest(
         segmenter: Segmenter::new(&options.user_words, options.keep_script),
         seen: DashSet::default(),
         forms: Forms::default(),
+        thread_forms: (0..rayon::current_num_threads())
+            .map(|_| Mutex::default())
+            .collect(),
         stored: Mutex::new(Stored {
             file: File::create(&path).at(&path)?,
             bytes: 0,
@@ -70,7 +73,15 @@ pub fn ingest(
     let numbered = files.par_iter().enumerate().with_max_len(1);
     numbered.try_for_each(|(number, path)| ingest.file(number, path))?;
 
-    let Ingest { stored, forms, .. } = ingest;
+    let Ingest {
+        stored,
+        forms,
+        thread_forms,
+        ..
+    } = ingest;
+    thread_forms
+        .par_iter()
+        .for_each(|own| forms.take_counts(&mut own.lock().expect("no thread panicked")));
     let Stored {
         mut chunks, counts, ..
     } = stored.into_inner().expect("no thread panicked");
@@ -86,12 +97,13 @@ pub fn ingest(
     }
     chunks.sort_by_key(|(place, _)| *place);
     let chunks: Vec<Chunk> = chunks.into_iter().map(|(_, chunk)| chunk).collect();
-    let (keys, form_counts) = forms.into_columns();
+    let forms = forms.into_vec();
+    let form_counts: Vec<_> = forms.iter().map(|form| form.count).collect();
     TensorWriter::default()
         .add::<u64>("chunks", &[chunks.len(), 4], bytemuck::cast_slice(&chunks))
-        .add("counts", &[keys.len()], &form_counts)
-        .add_strings("written", keys.iter().map(|key| forms::parts(key).0))
-        .add_strings("words", keys.iter().map(|key| forms::parts(key).1))
+        .add("counts", &[forms.len()], &form_counts)
+        .add_strings("written", forms.iter().map(|form| &form.written))
+        .add_strings("words", forms.iter().map(Form::word))
         .write(&generation.path(INDEX))?;
     let absolute = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
     Ok(CorpusInfo {
@@ -120,6 +132,7 @@ struct Ingest<'a> {
     segmenter: Segmenter,
     seen: DashSet<u64, foldhash::fast::RandomState>,
     forms: Forms,
+    thread_forms: Vec<Mutex<ThreadForms>>,
     path: PathBuf,
     stored: Mutex<Stored>,
     failed: AtomicBool,
@@ -160,7 +173,9 @@ impl Ingest<'_> {
             invalid_lines: block.invalid_lines,
             ..Counts::default()
         };
-        let (mut forms, mut tokens, mut stream) = Default::default();
+        let (mut tokens, mut stream) = Default::default();
+        let forms = &self.thread_forms[rayon::current_thread_index().unwrap_or(0)];
+        let mut forms = forms.lock().expect("no thread panicked");
         for paragraph in block.text.lines().map(str::trim).filter(|p| !p.is_empty()) {
             let hash = xxh3_64(paragraph.as_bytes());
             let whole = paragraph.len() <= MAX_DUPLICATE_BYTES;
@@ -174,7 +189,6 @@ impl Ingest<'_> {
             counts.checksum = counts.checksum.wrapping_add(hash);
         }
 
-        let ids = self.forms.merge(&forms);
         let (mut bytes, mut chunks, mut rest) = (Vec::new(), Vec::new(), &stream[..]);
         while !rest.is_empty() {
             let mut later = rest.iter().skip(CHUNK_TOKENS).take(4 * CHUNK_TOKENS);
@@ -182,10 +196,7 @@ impl Ingest<'_> {
                 .position(Option::is_none)
                 .map_or(5 * CHUNK_TOKENS, |i| CHUNK_TOKENS + i + 1);
             let chunk = rest.split_off(..end.min(rest.len())).unwrap_or_default();
-            let forms = chunk
-                .iter()
-                .map(|form| form.map(|local| ids[local as usize]));
-            chunks.push(encode_chunk(forms, &mut bytes));
+            chunks.push(encode_chunk(chunk, &mut bytes));
         }
 
         let stored = &mut *self.stored.lock().expect("no thread panicked");
@@ -200,25 +211,29 @@ impl Ingest<'_> {
     }
 
     /// Appends a paragraph's forms and then `None` to `stream`. Returns how many tokens it has.
-    fn paragraph<'a>(
+    fn paragraph(
         &self,
-        text: &'a str,
+        text: &str,
         tokens: &mut Tokens,
-        forms: &mut BlockForms<'a>,
+        own: &mut ThreadForms,
         stream: &mut Vec<Option<u32>>,
     ) -> u64 {
         let before = stream.len();
         if self.options.pretokenized {
             stream.extend(
                 text.split_whitespace()
-                    .map(|word| Some(forms.add(word, word))),
+                    .map(|word| Some(self.forms.add(own, word, word))),
             );
         } else {
             self.segmenter.split(text, Unit::Word, tokens);
             let mut tokens = tokens.iter().peekable();
             while let Some(token) = tokens.next() {
                 let end = tokens.peek().map_or(text.len(), |next| next.source.start);
-                stream.push(Some(forms.add(&text[token.source.start..end], token.text)));
+                stream.push(Some(self.forms.add(
+                    own,
+                    &text[token.source.start..end],
+                    token.text,
+                )));
             }
         }
         stream.push(None);

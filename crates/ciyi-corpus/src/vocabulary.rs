@@ -14,8 +14,9 @@ pub struct Vocabulary {
     pub words: Vec<String>,
     /// How often each occurs.
     pub counts: Vec<u64>,
-    /// Where each form's tokens are in `ids`.
-    offsets: Vec<u32>,
+    /// How many tokens each form has, and where they are in `ids`. A single token, as most
+    /// forms have, stands in the place of its offset, which saves a cache miss.
+    forms: Vec<(u32, u32)>,
     ids: Vec<u32>,
 }
 
@@ -45,15 +46,17 @@ impl Vocabulary {
         kept.par_sort_unstable_by_key(|&(token, count)| (std::cmp::Reverse(count), token));
 
         let id_of: HashMap<&str, u32> = kept.iter().map(|&(token, _)| token).zip(0..).collect();
-        let (mut offsets, mut ids) = (vec![0], Vec::new());
+        let (mut forms, mut ids) = (Vec::new(), Vec::new());
         for form in 0..spelt.len() {
+            let start = ids.len();
             ids.extend(tokens(form).filter_map(|token| id_of.get(token)));
-            offsets.push(ids.len() as u32);
+            let len = (ids.len() - start) as u32;
+            forms.push((len, ids.pop_if(|_| len == 1).unwrap_or(start as u32)));
         }
         Self {
             words: kept.iter().map(|&(token, _)| token.into()).collect(),
             counts: kept.iter().map(|&(_, count)| count).collect(),
-            offsets,
+            forms,
             ids,
         }
     }
@@ -61,7 +64,9 @@ impl Vocabulary {
     /// The ids of the tokens that a form stands for, less the rare ones.
     #[inline]
     pub fn ids(&self, form: u32) -> &[u32] {
-        let form = form as usize;
-        &self.ids[self.offsets[form] as usize..self.offsets[form + 1] as usize]
+        match &self.forms[form as usize] {
+            (1, id) => std::slice::from_ref(id),
+            &(len, start) => &self.ids[start as usize..][..len as usize],
+        }
     }
 }

@@ -116,7 +116,8 @@ impl Tokens {
 /// Splits text into tokens.
 #[derive(Clone)]
 pub struct Segmenter {
-    jieba: Cow<'static, Jieba>,
+    /// jieba with the user's words, if there are any.
+    jieba: Option<Jieba>,
     /// The user's words that jieba cannot find, since they hold more than common Han characters.
     mixed: Option<AhoCorasick>,
     keep_script: bool,
@@ -131,11 +132,13 @@ impl Default for Segmenter {
 impl Segmenter {
     /// A segmenter that also knows the user's words. Tokens are Simplified unless `keep_script`.
     pub fn new(words: &[UserWord], keep_script: bool) -> Self {
-        let (mut jieba, mut mixed) = (Cow::Borrowed(&*JIEBA), Vec::new());
+        let (mut jieba, mut mixed) = (None, Vec::new());
         for UserWord { word, frequency } in words {
             let word = normalize(word);
             if word.chars().all(|c| matches!(c, '一'..='\u{9FD5}')) {
-                jieba.to_mut().add_word(&word, *frequency, None);
+                jieba
+                    .get_or_insert_with(Jieba::new)
+                    .add_word(&word, *frequency, None);
             } else {
                 mixed.push(word);
             }
@@ -148,6 +151,11 @@ impl Segmenter {
                 .then(|| matcher.build(mixed).expect("fewer than 2^31 states")),
             keep_script,
         }
+    }
+
+    /// Its dictionary takes a tenth of a second to load, so that waits until it is needed.
+    fn jieba(&self) -> &Jieba {
+        self.jieba.as_ref().unwrap_or_else(|| &JIEBA)
     }
 
     /// The tokens of a line, as strings.
@@ -217,7 +225,7 @@ impl Segmenter {
                     );
                 }
                 (Class::Han, _) => {
-                    for word in self.jieba.cut(run, true) {
+                    for word in self.jieba().cut(run, true) {
                         self.peel(word.word, at + word.byte_start, spans);
                     }
                 }
@@ -252,7 +260,7 @@ impl Segmenter {
             Some(last) if is_function_word(last) => word.len() - last.len_utf8(),
             _ => 0,
         };
-        if cut == 0 || self.jieba.has_word(word) {
+        if cut == 0 || self.jieba().has_word(word) {
             return spans.push(at..at + word.len());
         }
         self.peel(&word[..cut], at, spans);

@@ -19,6 +19,14 @@ use self::kernel::{Weights, Window};
 use self::sampling::Sampler;
 use crate::{Vectors, matrix};
 
+/// A set of negatives serves this many windows, so that its rows come from memory once and then
+/// from the core's own cache. Scores are level from 1 to 16.
+const REUSE: usize = 8;
+
+/// The windows that share a set are this far apart: too far to share a context, and near enough
+/// that the rows of the sets between them fit in a quarter of a megabyte.
+const SPACING: usize = 64;
+
 /// The settings of a training run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -201,13 +209,19 @@ impl Trainer<'_> {
             }
         }
         paragraph_ends.push(tokens.len());
-        targets.resize(tokens.len() * (1 + self.settings.negative), 0);
-        for (targets, &token) in targets
-            .chunks_exact_mut(1 + self.settings.negative)
-            .zip(&*tokens)
-        {
+        let group = 1 + self.settings.negative;
+        targets.resize(tokens.len() * group, 0);
+        for run in targets.chunks_mut(REUSE * SPACING * group) {
+            let fresh = run.len().min(SPACING * group);
+            for targets in run[..fresh].chunks_exact_mut(group) {
+                targets[1..].fill_with(|| self.sampler.negative(rng));
+            }
+            for start in (fresh..run.len()).step_by(fresh) {
+                run.copy_within(..fresh.min(run.len() - start), start);
+            }
+        }
+        for (targets, &token) in targets.chunks_exact_mut(group).zip(&*tokens) {
             targets[0] = token;
-            targets[1..].fill_with(|| self.sampler.negative(rng));
         }
     }
 

@@ -3,7 +3,7 @@
 use rand::Rng;
 
 pub(super) struct Sampler {
-    /// The chance that each word is kept, out of 2³².
+    /// The chance that each frequent word is kept, out of 2³², and last that of all the others.
     keep: Vec<u32>,
     /// Walker's alias table: a slot gives its own word with this chance, and else the other one.
     aliases: Vec<(u32, u32)>,
@@ -14,6 +14,7 @@ fn chance(probability: f64) -> u32 {
 }
 
 impl Sampler {
+    /// `counts` is in falling order.
     pub fn new(counts: &[u64], sample: f64) -> Self {
         let threshold = sample * counts.iter().sum::<u64>() as f64;
         let keep = |&count: &u64| match threshold / count as f64 {
@@ -35,14 +36,19 @@ impl Sampler {
             }
         }
         Self {
-            keep: counts.iter().map(keep).collect(),
+            keep: counts
+                .iter()
+                .map(keep)
+                .take_while(|&keep| keep < u32::MAX)
+                .chain([u32::MAX])
+                .collect(),
             aliases,
         }
     }
 
     #[inline]
     pub fn keeps(&self, word: u32, rng: &mut impl Rng) -> bool {
-        rng.next_u32() <= self.keep[word as usize]
+        rng.next_u32() <= self.keep[(word as usize).min(self.keep.len() - 1)]
     }
 
     /// A word, with a chance in proportion to its count to the power of 3/4.
@@ -50,8 +56,9 @@ impl Sampler {
     pub fn negative(&self, rng: &mut impl Rng) -> u32 {
         let bits = rng.next_u64();
         let slot = ((bits >> 32) * self.aliases.len() as u64) >> 32;
-        let (own, other) = self.aliases[slot as usize];
-        std::hint::select_unpredictable(bits as u32 <= own, slot as u32, other)
+        let (own, other) = std::hint::black_box(self.aliases[slot as usize]);
+        // Arithmetic, since a branch here is mispredicted and then waits for memory.
+        other ^ ((other ^ slot as u32) * u32::from(bits as u32 <= own))
     }
 }
 
