@@ -57,15 +57,17 @@ fn open_counted(path: &Path, count: Arc<AtomicU64>) -> Result<Box<dyn Read + Sen
         Some("-") => Box::new(Counted(io::stdin(), count)),
         _ => Box::new(Counted(File::open(path).at(path)?, count)),
     };
-    // niffler refuses a file that is shorter than the longest magic number.
     let mut head = Vec::new();
-    file.by_ref().take(5).read_to_end(&mut head).at(path)?;
-    if head.len() < 5 {
-        return Ok(Box::new(Cursor::new(head)));
-    }
-    let (reader, _) = niffler::send::get_reader(Box::new(Cursor::new(head).chain(file)))
-        .map_err(|error| Error::in_file(path, error))?;
-    Ok(reader)
+    file.by_ref().take(4).read_to_end(&mut head).at(path)?;
+    let file = Cursor::new(head.clone()).chain(file);
+    // Each decoder reads on past one stream: `cat` and parallel compressors make several.
+    Ok(match head[..] {
+        [0x1F, 0x8B, ..] => Box::new(flate2::read::MultiGzDecoder::new(file)),
+        [b'B', b'Z', b'h', b'1'..=b'9'] => Box::new(bzip2::read::MultiBzDecoder::new(file)),
+        [0xFD, b'7', b'z', b'X'] => Box::new(liblzma::read::XzDecoder::new_multi_decoder(file)),
+        [0x28, 0xB5, 0x2F, 0xFD] => Box::new(zstd::Decoder::new(file).at(path)?),
+        _ => Box::new(file),
+    })
 }
 
 /// The bytes of a file or of `-`, decompressed if they are gzip, zstd, bzip2 or xz.
@@ -91,6 +93,8 @@ pub struct Block {
     pub text: String,
     /// The number of its first line, counting from 1.
     pub first_line: u64,
+    /// Whether it begins with the rest of a line that was cut.
+    pub continues_line: bool,
     /// How many of its lines were not valid text, and are blank here.
     pub invalid_lines: u64,
     /// How many more bytes of the file on disk have been read.
@@ -112,6 +116,7 @@ pub struct TextReader {
     file_bytes: Arc<AtomicU64>,
     pending: Vec<u8>,
     after_cr: bool,
+    inside_line: bool,
     line: u64,
 }
 
@@ -123,7 +128,8 @@ impl TextReader {
         let reader = DecodeReaderBytesBuilder::new()
             .encoding(legacy.map(|e| e.0))
             .bom_override(true)
-            .utf8_passthru(true)
+            // Passing through would leave a legacy decoder in place after a UTF-8 mark.
+            .utf8_passthru(legacy.is_none())
             .strip_bom(true)
             .build(open_counted(path, file_bytes.clone())?);
         Ok(Self {
@@ -136,6 +142,7 @@ impl TextReader {
             file_bytes,
             pending: Vec::new(),
             after_cr: false,
+            inside_line: false,
             line: 1,
         })
     }
@@ -175,10 +182,11 @@ impl TextReader {
         let mut bytes = std::mem::replace(&mut self.pending, rest);
         let first_line = self.line;
         self.line += memchr::memchr_iter(b'\n', &bytes).count() as u64;
-        if !bytes.ends_with(b"\n") {
+        let continues_line = std::mem::replace(&mut self.inside_line, !bytes.ends_with(b"\n"));
+        if self.inside_line {
             bytes.push(b'\n');
         }
-        self.decode(&bytes, first_line).map(Some)
+        self.decode(&bytes, first_line, continues_line).map(Some)
     }
 
     /// Reads some more, turning CRLF and CR into LF. False at the end of the file.
@@ -218,10 +226,11 @@ impl TextReader {
         (!replaced).then_some(text)
     }
 
-    fn decode(&self, bytes: &[u8], first_line: u64) -> Result<Block> {
+    fn decode(&self, bytes: &[u8], first_line: u64, continues_line: bool) -> Result<Block> {
         let mut block = Block {
             text: String::with_capacity(bytes.len()),
             first_line,
+            continues_line,
             invalid_lines: 0,
             file_bytes: self.file_bytes.swap(0, Ordering::Relaxed),
         };

@@ -176,9 +176,11 @@ impl Ingest<'_> {
         let (mut tokens, mut stream) = Default::default();
         let forms = &self.thread_forms[rayon::current_thread_index().unwrap_or(0)];
         let mut forms = forms.lock().expect("no thread panicked");
-        for paragraph in block.text.lines().map(str::trim).filter(|p| !p.is_empty()) {
+        let paragraphs = block.text.lines().map(str::trim).enumerate();
+        for (index, paragraph) in paragraphs.filter(|(_, p)| !p.is_empty()) {
             let hash = xxh3_64(paragraph.as_bytes());
-            let whole = paragraph.len() <= MAX_DUPLICATE_BYTES;
+            let rest_of_line = index == 0 && block.continues_line;
+            let whole = !rest_of_line && paragraph.len() <= MAX_DUPLICATE_BYTES;
             if !self.options.keep_duplicates && whole && !self.seen.insert(hash) {
                 counts.duplicates += 1;
                 continue;
