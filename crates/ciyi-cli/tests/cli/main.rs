@@ -1,0 +1,10 @@
+//! The `ciyi` command, run as a user runs it. One binary for all topics, since linking is slow.
+
+mod embed;
+mod near;
+mod segment;
+mod support;
+mod train;
+mod vectors;
+mod wordnet;
+mod workspace;
