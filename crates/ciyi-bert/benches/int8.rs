@@ -36,6 +36,9 @@ fn main() {
         .use_current_thread();
     pool.build_global().unwrap();
     let level = ciyi_base::simd::level();
+    if !int8::has_kernel(level) {
+        return println!("this instruction set has no int8 kernel");
+    }
     let mut random = testing::Random::new(0);
 
     println!("inputs  outputs  ciyi GOP/s  rten-gemm GOP/s");

@@ -7,6 +7,8 @@
 use fearless_simd::prelude::*;
 use rten_simd::SimdUnaryOp;
 
+use crate::transpose::transpose;
+
 /// Independent sums in flight: two multiply-add units with a latency of four cycles need eight.
 const CHAINS: usize = 8;
 
@@ -49,24 +51,23 @@ impl Attention {
         for head in (0..hidden).step_by(size) {
             let (keys, values) = (&qkv[hidden + head..], &qkv[2 * hidden + head..]);
             for (queries, output) in queries.chunks(lanes).zip(output.chunks_mut(lanes * hidden)) {
-                transposed.fill(0.0);
-                for (lane, token) in queries.iter().enumerate().take(lanes) {
-                    let query = &qkv[token * stride + head..][..size];
-                    for (vector, &x) in transposed.chunks_exact_mut(lanes).zip(query) {
-                        vector[lane] = x;
-                    }
-                }
+                // Spare lanes repeat the last query.
+                let token = |lane: usize| queries[lane.min(queries.len() - 1)];
+                let query = |lane| &qkv[token(lane) * stride + head..][..size];
+                transpose(simd, query, (lanes, size), transposed, lanes);
 
                 score(simd, transposed, keys, stride, scores);
                 let total = exponentiate(simd, scores, scale);
                 mix(simd, scores, values, stride, total.recip(), transposed);
 
-                for (lane, row) in output.chunks_exact_mut(hidden).enumerate().take(lanes) {
-                    let row = &mut row[head..][..size];
-                    for (x, vector) in row.iter_mut().zip(transposed.chunks_exact(lanes)) {
-                        *x = vector[lane];
-                    }
-                }
+                let dimension = |index: usize| &transposed[index * lanes..][..lanes];
+                transpose(
+                    simd,
+                    dimension,
+                    (size, queries.len()),
+                    &mut output[head..],
+                    hidden,
+                );
             }
         }
     }
@@ -90,7 +91,7 @@ fn score<S: Simd>(simd: S, queries: &[f32], keys: &[f32], stride: usize, scores:
                 *sum = query.mul_add(key[dimension], *sum);
             }
         }
-        for (sum, score) in sums.into_iter().zip(scores.chunks_exact_mut(lanes)) {
+        for (sum, score) in sums.iter().zip(scores.chunks_exact_mut(lanes)) {
             sum.store_slice(score);
         }
     }
@@ -160,7 +161,7 @@ fn mix_dimensions<S: Simd, const N: usize>(
             *sum = weight.mul_add(value, *sum);
         }
     }
-    for (i, sum) in sums.into_iter().enumerate() {
-        (sum * factor).store_slice(&mut mixed[i * lanes..][..lanes]);
+    for (i, sum) in sums.iter().enumerate() {
+        (*sum * factor).store_slice(&mut mixed[i * lanes..][..lanes]);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use ciyi_base::{Error, Result, map_file};
 use half::{bf16, f16};
@@ -11,6 +12,7 @@ use safetensors::{Dtype, SafeTensors};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::config::damaged;
+use crate::float::Weight;
 
 /// A mapped `model.safetensors`.
 pub struct Checkpoint {
@@ -26,6 +28,8 @@ pub struct Table {
     pub rows: usize,
     dtype: Dtype,
     bytes: Range<usize>,
+    /// The values of a 16-bit tensor, once they have been asked for as f32.
+    widened: OnceLock<Vec<Weight>>,
 }
 
 impl Checkpoint {
@@ -104,6 +108,7 @@ impl Checkpoint {
             rows: info.shape[0],
             dtype: info.dtype,
             bytes: self.start + info.data_offsets.0..self.start + info.data_offsets.1,
+            widened: OnceLock::new(),
         })
     }
 
@@ -115,6 +120,19 @@ impl Checkpoint {
             &self.map[table.bytes.start + row * len..][..len],
             values,
         );
+    }
+
+    /// All of a table, without a copy if it is stored as f32.
+    pub fn weights<'a>(&'a self, table: &'a Table) -> &'a [Weight] {
+        let bytes = &self.map[table.bytes.clone()];
+        if table.dtype == Dtype::F32 {
+            return bytes.as_chunks().0;
+        }
+        table.widened.get_or_init(|| {
+            let mut values = Vec::new();
+            decode(table.dtype, bytes, &mut values);
+            values.into_iter().map(f32::to_le_bytes).collect()
+        })
     }
 
     /// Tables laid end to end.

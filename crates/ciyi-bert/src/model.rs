@@ -10,13 +10,13 @@ use crate::attention::Attention;
 use crate::checkpoint::{Checkpoint, Table};
 use crate::config::Config;
 use crate::int8;
-use crate::linear::{self, Linear, Precision, Source};
+use crate::linear::{self, Linear, Precision};
 use crate::ops::{Norm, add, aligned};
 use crate::plan::Sequence;
 
 pub struct Model {
     pub config: Config,
-    /// Stays mapped for the embeddings, of which a short job reads only a few rows.
+    /// Stays mapped for the f32 weights, and the embeddings, of which a short job reads few rows.
     checkpoint: Checkpoint,
     words: Table,
     positions: Table,
@@ -37,7 +37,7 @@ pub struct Scratch {
     wide: Vec<f32>,
     context: Vec<f32>,
     update: Vec<f32>,
-    int8: int8::Scratch,
+    linear: linear::Scratch,
 }
 
 impl Model {
@@ -70,7 +70,7 @@ impl Model {
         checkpoint.read_row(&embeddings("token_type", None)?, 0, &mut segment);
         let embedding_norm = norm("embeddings")?;
 
-        let (mut sources, mut norms) = (Vec::new(), Vec::new());
+        let (mut linears, mut norms) = (Vec::new(), Vec::new());
         for layer in (0..config.num_hidden_layers).map(|index| format!("encoder.layer.{index}")) {
             let qkv = [
                 "attention.self.query",
@@ -89,10 +89,11 @@ impl Model {
                     weights.push(checkpoint.table(&format!("{layer}.{name}.weight"), &shape)?);
                     bias.extend(vector(format!("{layer}.{name}.bias"), outputs)?);
                 }
-                sources.push(Source {
+                linears.push(Linear {
                     inputs,
                     weights,
                     bias,
+                    packed: None,
                 });
             }
             norms.push([
@@ -100,7 +101,9 @@ impl Model {
                 norm(&format!("{layer}.output"))?,
             ]);
         }
-        let linears = linear::prepare(&checkpoint, sources, precision, cache, job)?;
+        if precision == Precision::Int8 && int8::has_kernel(simd::level()) {
+            linear::quantise(&checkpoint, &mut linears, cache, job)?;
+        }
         Ok(Self {
             config,
             checkpoint,
@@ -119,6 +122,7 @@ impl Model {
     }
 
     /// A row for each piece of `batch`: its share of its span's mean in each of the hidden `states`.
+    /// The sequences must be all short or all not.
     pub fn encode(
         &self,
         batch: &[Sequence],
@@ -191,9 +195,18 @@ impl Model {
         let tokens: usize = batch.iter().map(|sequence| sequence.ids.len()).sum();
         let rows: usize = kept.iter().map(Vec::len).sum();
 
+        let precision = match batch[0].is_short() {
+            true => Precision::F32,
+            false => Precision::Int8,
+        };
+        let mut apply = |linear: &Linear, input: &[f32], activation, output: &mut [f32]| {
+            let (checkpoint, scratch) = (&self.checkpoint, &mut scratch.linear);
+            linear.apply(checkpoint, precision, input, activation, output, scratch);
+        };
+
         let state = aligned(&mut scratch.state, tokens * hidden);
         let qkv = aligned(&mut scratch.wide, tokens * 3 * hidden);
-        to_qkv.apply(state, None, qkv, &mut scratch.int8);
+        apply(to_qkv, state, None, qkv);
 
         let context = aligned(&mut scratch.context, rows * hidden);
         let mut attention = Attention::new(hidden, config.num_attention_heads);
@@ -213,12 +226,12 @@ impl Model {
 
         let state = &mut state[..rows * hidden];
         let update = aligned(&mut scratch.update, rows * hidden);
-        from_context.apply(context, None, update, &mut scratch.int8);
+        apply(from_context, context, None, update);
         attention_norm.add_and_apply(level, state, update);
 
         let inner = aligned(&mut scratch.wide, rows * config.intermediate_size);
-        to_inner.apply(state, Some(config.hidden_act), inner, &mut scratch.int8);
-        from_inner.apply(inner, None, update, &mut scratch.int8);
+        apply(to_inner, state, Some(config.hidden_act), inner);
+        apply(from_inner, inner, None, update);
         output_norm.add_and_apply(level, state, update);
     }
 }

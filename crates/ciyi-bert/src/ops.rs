@@ -1,6 +1,6 @@
 //! The operations that work on one row at a time.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{ApproxGelu, Gelu, Sum, SumSquareSub};
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,35 @@ impl Activation {
             Self::GeluNew => ApproxGelu {}.map_mut(values),
             Self::Relu => values.iter_mut().for_each(|x| *x = x.max(0.0)),
         }
+    }
+
+    /// For values that are about to be rounded to 8 bits, whose step dwarfs the error.
+    #[inline(always)]
+    pub fn apply_roughly<S: Simd>(self, simd: S, x: f32x16<S>) -> f32x16<S> {
+        /// Beyond this the normal distribution function is taken to be 0 or 1.
+        const EDGE: f32 = 4.0;
+        /// A minimax fit of `(Φ(x) - 1/2) / x` in `x²`, highest power first, exact at the edge.
+        /// It is within 0.0002 of GELU, and 0.0007 of the tanh form.
+        const FIT: [f32; 7] = [
+            2.259031e-8,
+            -1.5889336e-6,
+            4.7765978e-5,
+            -8.1220747e-4,
+            8.763786e-3,
+            -6.455462e-2,
+            0.39787042,
+        ];
+
+        if let Self::Relu = self {
+            return x.max(0.0);
+        }
+        let clamped = x.max(-EDGE).min(EDGE);
+        let square = clamped * clamped;
+        let mut sum = f32x16::splat(simd, FIT[0]);
+        for &coefficient in &FIT[1..] {
+            sum = sum.mul_add(square, coefficient);
+        }
+        x * sum.mul_add(clamped, 0.5)
     }
 }
 
@@ -78,4 +107,23 @@ pub fn aligned(buffer: &mut Vec<f32>, len: usize) -> &mut [f32] {
     }
     let start = buffer.as_ptr().addr().wrapping_neg() % LINE / size_of::<f32>();
     &mut buffer[start..start + len]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rough_activations_are_close() {
+        for activation in [Activation::Gelu, Activation::GeluNew, Activation::Relu] {
+            for x in (-5000..5000).map(|i| i as f32 / 100.0) {
+                let mut exact = [x];
+                activation.apply(&mut exact);
+                let rough = dispatch!(ciyi_base::simd::level(), simd => {
+                    activation.apply_roughly(simd, f32x16::splat(simd, x))[0]
+                });
+                assert!((rough - exact[0]).abs() < 7e-4, "{x}");
+            }
+        }
+    }
 }

@@ -12,6 +12,11 @@ use crate::{EmbedError, Passage};
 /// enough that the activations stay in the caches.
 const BATCH_TOKENS: usize = 256;
 
+/// Texts of at most this many tokens are encoded in f32 at any precision. With so little context a
+/// token can be poised between keeping its meaning and turning into a copy of `[SEP]`, and the
+/// rounding of any int8 product tips it. In bert-base-chinese that shows at up to seven tokens.
+const SHORT_TOKENS: usize = 8;
+
 /// One pass of the encoder: a whole text, or a window of a long one.
 pub struct Sequence {
     /// With `[CLS]` and `[SEP]`.
@@ -22,6 +27,11 @@ pub struct Sequence {
 }
 
 impl Sequence {
+    /// Whether it is too short for int8.
+    pub fn is_short(&self) -> bool {
+        self.ids.len() - 2 <= SHORT_TOKENS
+    }
+
     /// The positions that some piece covers, in order.
     pub fn positions_in_spans(&self) -> Vec<usize> {
         let positions = self.pieces.iter().flat_map(|piece| piece.tokens.clone());
@@ -42,6 +52,7 @@ pub struct Piece {
 }
 
 /// Tokenises each distinct text once. A sequence holds at most `capacity` tokens of text.
+/// The short ones come last.
 pub fn sequences(
     tokenizer: &Tokenizer,
     passages: &[Passage],
@@ -67,10 +78,12 @@ pub fn sequences(
         .map(|group| plan_text(tokenizer, passages, group, capacity))
         .collect();
     // The first bad passage is the one to report, however the work was shared out.
-    match planned.iter().filter_map(|text| text.as_ref().err()).min() {
-        Some(&(passage, span)) => Err(EmbedError::EmptySpan { passage, span }),
-        None => Ok(planned.into_iter().flatten().flatten().collect()),
+    if let Some(&(passage, span)) = planned.iter().filter_map(|text| text.as_ref().err()).min() {
+        return Err(EmbedError::EmptySpan { passage, span });
     }
+    let mut sequences: Vec<_> = planned.into_iter().flatten().flatten().collect();
+    sequences.sort_by_key(Sequence::is_short);
+    Ok(sequences)
 }
 
 /// The sequences of one text, or the indices of a passage and its span that covers no token.
@@ -123,8 +136,14 @@ fn window_start(span: &Range<usize>, len: usize, capacity: usize) -> usize {
         .min(len.saturating_sub(capacity))
 }
 
-/// Cuts `sequences` into runs of about equal size, as many for each of `threads`.
+/// Cuts `sequences` into batches that do not mix short ones with others.
 pub fn batches(sequences: &[Sequence], threads: usize) -> Vec<&[Sequence]> {
+    let kinds = sequences.chunk_by(|a, b| a.is_short() == b.is_short());
+    kinds.flat_map(|kind| cut(kind, threads)).collect()
+}
+
+/// Cuts `sequences` into runs of about equal size, as many for each of `threads`.
+fn cut(sequences: &[Sequence], threads: usize) -> Vec<&[Sequence]> {
     let mut tokens: usize = sequences.iter().map(|sequence| sequence.ids.len()).sum();
     let mut wanted = tokens.div_ceil(BATCH_TOKENS).next_multiple_of(threads);
     let mut batches = Vec::new();

@@ -11,6 +11,15 @@ pub type WeightBlock = [[[u8; 4]; BLOCK]; BLOCK / 4];
 /// The dot products of a tile, as `[row][output]`.
 pub type Sums = [[i32; BLOCK]; TILE_ROWS];
 
+/// Whether [`multiply`] can run. Without these instructions f32 is faster than int8.
+pub fn has_kernel(level: Level) -> bool {
+    match level {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(_) | Level::Avx2(_) => true,
+        _ => false,
+    }
+}
+
 /// Multiplies a tile's rows by a panel of weights. `upcoming` is memory that will be needed soon,
 /// which a kernel fast enough to wait for it fetches meanwhile.
 #[inline(always)]
@@ -28,37 +37,7 @@ pub fn multiply(
     } else if let Some(avx2) = level.as_avx2() {
         return x86::widening(avx2, inputs, panel, sums);
     }
-    portable(inputs, panel, sums);
-}
-
-/// The reference. It multiplies in f32, which compilers vectorise far better than mixed integers,
-/// and which is exact because the sums of one block stay below 2^24.
-fn portable(inputs: &[InputBlock], panel: &[WeightBlock], sums: &mut Sums) {
-    *sums = [[0; BLOCK]; TILE_ROWS];
-    let mut planes = [[[0.0; BLOCK]; 4]; BLOCK / 4];
-    for (inputs, weights) in inputs.iter().zip(panel) {
-        for (planes, quads) in planes.iter_mut().zip(weights) {
-            for (byte, plane) in planes.iter_mut().enumerate() {
-                for (weight, &quad) in plane.iter_mut().zip(quads) {
-                    *weight = (i32::from_le_bytes(quad) >> (8 * byte) & 0xff) as f32;
-                }
-            }
-        }
-        for (row, sums) in inputs.iter().zip(sums.iter_mut()) {
-            // Half a row of sums fits the registers of any target.
-            for first in [0, BLOCK / 2] {
-                let mut partial = [0.0; BLOCK / 2];
-                for (&x, plane) in row.iter().zip(planes.as_flattened()) {
-                    for (sum, weight) in partial.iter_mut().zip(&plane[first..]) {
-                        *sum += f32::from(x) * weight;
-                    }
-                }
-                for (sum, partial) in sums[first..].iter_mut().zip(partial) {
-                    *sum += partial as i32;
-                }
-            }
-        }
-    }
+    unreachable!("int8 weights are prepared only where there is a kernel");
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -69,8 +48,6 @@ mod x86 {
     use fearless_simd::{i32x16, prelude::*, u8x64};
 
     use super::{BLOCK, InputBlock, Sums, TILE_ROWS, WeightBlock};
-
-    const CACHE_LINE: usize = 64;
 
     fearless_simd::kernel!(
         /// Keeps the whole tile in 24 registers.
@@ -83,13 +60,14 @@ mod x86 {
             sums: &mut Sums,
         ) {
             let mut tile = [[_mm512_setzero_si512(); 4]; TILE_ROWS];
-            let mut lines = upcoming.as_chunks::<CACHE_LINE>().0.iter();
+            // Spread over every step, the fetches need no branch and never queue.
+            let pace = upcoming.len().div_ceil(panel.len() * BLOCK / 4).min(64);
+            let mut upcoming = upcoming.as_ptr();
             for (inputs, weights) in inputs.iter().zip(panel) {
                 let inputs: &[[[i8; 4]; BLOCK / 4]; TILE_ROWS] = cast_ref(inputs);
                 for (step, quads) in weights.iter().enumerate() {
-                    if let Some(line) = lines.next() {
-                        _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast());
-                    }
+                    _mm_prefetch::<_MM_HINT_T1>(upcoming.cast());
+                    upcoming = upcoming.wrapping_add(pace);
                     let quads = quads.as_flattened();
                     let load = |i: usize| u8x64::from_slice(avx512, &quads[64 * i..][..64]).into();
                     let weights: [__m512i; 4] = [load(0), load(1), load(2), load(3)];
@@ -119,8 +97,8 @@ mod x86 {
             sums: &mut Sums,
         ) {
             let mut strips = [[[_mm256_setzero_si256(); 2]; TILE_ROWS]; BLOCK / 8];
+            let mut wide = [[0_i16; BLOCK]; TILE_ROWS];
             for (inputs, weights) in inputs.iter().zip(panel) {
-                let mut wide = [[0_i16; BLOCK]; TILE_ROWS];
                 let narrow = inputs.as_flattened();
                 for (wide, &x) in wide.as_flattened_mut().iter_mut().zip(narrow) {
                     *wide = x.into();
@@ -175,8 +153,17 @@ mod tests {
                 .fill_with(|| extreme.map_or(random.bits() as u8, |e| e.1));
 
             let mut expected = [[0; BLOCK]; TILE_ROWS];
-            portable(&inputs, &panel, &mut expected);
-            for (name, level) in ciyi_base::simd::available() {
+            for (inputs, weights) in inputs.iter().zip(&panel) {
+                for (row, sums) in inputs.iter().zip(&mut expected) {
+                    for (i, &x) in row.iter().enumerate() {
+                        for (sum, quad) in sums.iter_mut().zip(&weights[i / 4]) {
+                            *sum += i32::from(x) * i32::from(quad[i % 4]);
+                        }
+                    }
+                }
+            }
+            let levels = ciyi_base::simd::available().into_iter();
+            for (name, level) in levels.filter(|l| has_kernel(l.1)) {
                 let mut sums = [[-1; BLOCK]; TILE_ROWS];
                 multiply(level, &inputs, &panel, &[0; 200], &mut sums);
                 assert_eq!(sums, expected, "{name}, {blocks} blocks");

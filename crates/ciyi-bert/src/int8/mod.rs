@@ -1,12 +1,12 @@
-//! Matrix products in 8 bits: one packed layout for every CPU, and a kernel chosen at run time.
+//! Matrix products in 8 bits: one packed layout, and a kernel chosen at run time.
 
 mod kernels;
 mod quantise;
 
-use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
 
 use crate::ops::Activation;
+pub use kernels::has_kernel;
 use kernels::{InputBlock, WeightBlock};
 use quantise::{RowScale, quantise};
 
@@ -67,10 +67,9 @@ pub struct Scratch {
     rotated: Vec<[f32; BLOCK]>,
 }
 
-/// A tile's values, aligned so that no vector straddles two cache lines.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Tile([[f32; BLOCK]; TILE_ROWS]);
+/// Starts on a cache line, so that no vector straddles two.
+#[repr(align(64))]
+struct Aligned<T>(T);
 
 impl Weights<'_> {
     /// Sets each row of `output` to `activation(weights × input row + bias)`.
@@ -101,8 +100,8 @@ impl Weights<'_> {
         let (outputs, panel_len) = (bias.len(), panel_len(self.inputs));
         let tiles = input.blocks.chunks(self.inputs.div_ceil(BLOCK));
         let share = panel_len.div_ceil(tiles.len().max(1)).next_multiple_of(64);
-        let mut sums = [[0; BLOCK]; TILE_ROWS];
-        let mut values = Tile::zeroed();
+        let mut sums = Aligned([[0; BLOCK]; TILE_ROWS]);
+        let mut ragged = [0.0; BLOCK];
 
         for (index, bias) in bias.chunks(BLOCK).enumerate() {
             let (panel, rest) = self.packed[index * panel_len..].split_at(panel_len);
@@ -117,23 +116,25 @@ impl Weights<'_> {
             for ((tile, rows), out) in tiles.clone().zip(rows).zip(outs) {
                 let upcoming = upcoming.next().unwrap_or_default();
                 let panel = bytemuck::cast_slice(panel);
-                kernels::multiply(simd.level(), tile, panel, upcoming, &mut sums);
+                kernels::multiply(simd.level(), tile, panel, upcoming, &mut sums.0);
 
-                for ((values, sums), row) in values.0.iter_mut().zip(&sums).zip(rows) {
-                    for i in 0..BLOCK {
-                        let product = (sums[i] - WEIGHT_OFFSET * row.sum) as f32;
-                        values[i] = product * row.scale * scales[i] + biases[i];
+                for (i, (row, sums)) in rows.iter().zip(&sums.0).enumerate() {
+                    let out = &mut out[i * outputs + index * BLOCK..][..bias.len()];
+                    let values = out.first_chunk_mut().unwrap_or(&mut ragged);
+                    for first in (0..BLOCK).step_by(16) {
+                        let lanes = first..first + 16;
+                        let sums = i32x16::from_slice(simd, &sums[lanes.clone()]);
+                        let product: f32x16<S> = (sums - WEIGHT_OFFSET * row.sum).to_float();
+                        let scale = f32x16::from_slice(simd, &scales[lanes.clone()]) * row.scale;
+                        let bias = f32x16::from_slice(simd, &biases[lanes.clone()]);
+                        let mut value = product.mul_add(scale, bias);
+                        if let Some(activation) = activation {
+                            value = activation.apply_roughly(simd, value);
+                        }
+                        value.store_slice(&mut values[lanes]);
                     }
-                }
-                if let Some(activation) = activation {
-                    activation.apply(values.0.as_flattened_mut());
-                }
-                for (row, values) in values.0.iter().enumerate().take(rows.len()) {
-                    let out = &mut out[row * outputs + index * BLOCK..][..bias.len()];
-                    // A copy of known length is a few instructions instead of a call.
-                    match out.first_chunk_mut() {
-                        Some(whole) => *whole = *values,
-                        None => out.copy_from_slice(&values[..bias.len()]),
+                    if bias.len() < BLOCK {
+                        out.copy_from_slice(&ragged[..bias.len()]);
                     }
                 }
             }
@@ -175,7 +176,8 @@ mod tests {
                 let mut input = random.values(rows * inputs, 1.0);
                 input[..inputs].fill(0.0);
 
-                let results = ciyi_base::simd::available().into_iter().map(|(_, level)| {
+                let levels = ciyi_base::simd::available().into_iter();
+                let results = levels.filter(|l| has_kernel(l.1)).map(|(_, level)| {
                     let packed = &pack(level, &weights, inputs);
                     let mut output = vec![f32::NAN; rows * outputs];
                     let weights = Weights { inputs, packed };
@@ -185,7 +187,7 @@ mod tests {
                 let results: Vec<_> = results.collect();
                 assert!(results.iter().all(|result| *result == results[0]));
 
-                for (i, found) in results[0].iter().enumerate() {
+                for (i, found) in results.iter().take(1).flatten().enumerate() {
                     let x = &input[i / outputs * inputs..][..inputs];
                     let w = &weights[i % outputs * inputs..][..inputs];
                     let dot: f32 = x.iter().zip(w).map(|(x, w)| x * w).sum();

@@ -74,8 +74,8 @@ pub fn quantise<'a, S: Simd>(
     RowScale { scale, sum }
 }
 
-/// The fast Walsh-Hadamard transform of one block, in its constant-geometry form: all six stages
-/// pair even with odd elements.
+/// The fast Walsh-Hadamard transform of one block, with its results in an order of its own. Two
+/// stages pair whole vectors; the other four all pair even with odd elements.
 #[inline(always)]
 fn rotate<S: Simd>(simd: S, block: &[f32; BLOCK]) -> [f32x16<S>; 4] {
     let mut v = [f32x16::splat(simd, 0.0); 4];
@@ -83,7 +83,10 @@ fn rotate<S: Simd>(simd: S, block: &[f32; BLOCK]) -> [f32x16<S>; 4] {
         *vector = f32x16::from_slice(simd, &block[16 * i..][..16])
             * f32x16::from_slice(simd, &DIAGONAL[16 * i..][..16]);
     }
-    for _ in 0..BLOCK.ilog2() {
+    for _ in 0..2 {
+        v = [v[0] + v[1], v[2] + v[3], v[0] - v[1], v[2] - v[3]];
+    }
+    for _ in 0..4 {
         let (a, b) = v[0].deinterleave(v[1]);
         let (c, d) = v[2].deinterleave(v[3]);
         v = [a + b, c + d, a - b, c - d];

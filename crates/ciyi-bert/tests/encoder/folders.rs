@@ -11,7 +11,11 @@ use safetensors::{Dtype, SafeTensors};
 use crate::{Fixture, assert_close, embed};
 
 fn row(fixture: &Fixture, precision: Precision) -> Vec<f32> {
-    embed(&fixture.open(precision).unwrap(), "天地 Ab", 3..9)
+    embed(
+        &fixture.open(precision).unwrap(),
+        "天地 Ab 玄黄宇宙洪荒",
+        3..9,
+    )
 }
 
 /// Stores the weights again, with other names or values.
@@ -148,6 +152,10 @@ fn a_bad_folder_is_explained() {
 fn a_damaged_cache_is_rebuilt() {
     let fixture = Fixture::new();
     let expected = row(&fixture, Precision::Int8);
+    if expected == row(&fixture, Precision::F32) {
+        // This processor has no int8 kernel.
+        return assert!(!fixture.cache().exists());
+    }
     let entries = |dir: &Path| {
         fs::read_dir(dir)
             .unwrap()

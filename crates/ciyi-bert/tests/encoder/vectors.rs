@@ -57,11 +57,20 @@ fn int8_is_close_to_f32() {
     let fixture = Fixture::new();
     let encoders = [Precision::Int8, Precision::F32].map(|p| fixture.open(p).unwrap());
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-    for len in [1, 4, 30, 62] {
+    for len in [9, 30, 62] {
         let [a, b] = encoders
             .each_ref()
             .map(|encoder| embed(encoder, &text(len), 0..3));
         assert!(dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt() > 0.999);
+    }
+}
+
+#[test]
+fn short_texts_are_not_rounded_to_int8() {
+    let fixture = Fixture::new();
+    let [int8, f32] = [Precision::Int8, Precision::F32].map(|p| fixture.open(p).unwrap());
+    for text in [1, 2, 8].map(text) {
+        assert_eq!(embed(&int8, &text, 0..3), embed(&f32, &text, 0..3));
     }
 }
 
