@@ -121,6 +121,30 @@ impl<const N: usize> Columns<N> {
     }
 }
 
+/// CSV that Excel opens as UTF-8, in which no cell can be a formula.
+pub fn spreadsheet(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+    let as_text = |cell: String| {
+        let is_formula = cell
+            .trim_start()
+            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        if is_formula && cell.parse::<f64>().is_err() {
+            format!("'{cell}")
+        } else {
+            cell
+        }
+    };
+    let mut builder = csv::WriterBuilder::new();
+    let mut writer = builder
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::from("\u{FEFF}"));
+    for row in rows {
+        writer
+            .write_record(row.into_iter().map(as_text))
+            .expect("rows are equally long");
+    }
+    writer.into_inner().expect("writing to memory")
+}
+
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = csv::ReaderBuilder::new();
     builder

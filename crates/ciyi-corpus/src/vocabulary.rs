@@ -14,6 +14,8 @@ pub struct Vocabulary {
     pub words: Vec<String>,
     /// How often each occurs.
     pub counts: Vec<u64>,
+    /// For pinyin tokens, the most frequent words that each stands for, with spaces between them.
+    pub stands_for: Vec<String>,
     /// How many tokens each form has, and where they are in `ids`. A single token, as most
     /// forms have, stands in the place of its offset, which saves a cache miss.
     forms: Vec<(u32, u32)>,
@@ -53,12 +55,41 @@ impl Vocabulary {
             let len = (ids.len() - start) as u32;
             forms.push((len, ids.pop_if(|_| len == 1).unwrap_or(start as u32)));
         }
-        Self {
+        let mut vocabulary = Self {
+            stands_for: Vec::new(),
             words: kept.iter().map(|&(token, _)| token.into()).collect(),
             counts: kept.iter().map(|&(_, count)| count).collect(),
             forms,
             ids,
+        };
+        if unit == Unit::Pinyin {
+            vocabulary.stands_for = vocabulary.words_of_tokens(corpus);
         }
+        vocabulary
+    }
+
+    fn words_of_tokens(&self, corpus: &Corpus) -> Vec<String> {
+        /// As many as fit in a row of a table.
+        const SHOWN: usize = 6;
+        let mut counts = HashMap::<(u32, &str), u64>::default();
+        for ((form, word), count) in (0..).zip(corpus.words.iter()).zip(corpus.counts.iter()) {
+            for &id in self
+                .ids(form)
+                .iter()
+                .filter(|&&id| self.words[id as usize] != word)
+            {
+                *counts.entry((id, word)).or_default() += count;
+            }
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts
+            .par_sort_unstable_by_key(|&((id, word), count)| (id, std::cmp::Reverse(count), word));
+        let mut lists = vec![String::new(); self.words.len()];
+        for token in counts.chunk_by(|a, b| a.0.0 == b.0.0) {
+            let words: Vec<_> = token.iter().take(SHOWN).map(|entry| entry.0.1).collect();
+            lists[token[0].0.0 as usize] = words.join(" ");
+        }
+        lists
     }
 
     /// The ids of the tokens that a form stands for, less the rare ones.

@@ -164,7 +164,7 @@ fn rank_senses(
                 let distance = vector
                     .as_ref()
                     .zip(other.as_ref())
-                    .map(|(a, b)| euclidean(a, b));
+                    .map(|(a, b)| ciyi_base::matrix::distance(a, b));
                 pairs.push(Pair {
                     hyponym: lexicon.senses()[hyponym].id.clone(),
                     hypernym: lexicon.senses()[hypernym].id.clone(),
@@ -177,30 +177,4 @@ fn rank_senses(
     let order = |pair: &Pair| pair.distance.unwrap_or(f32::INFINITY);
     pairs.sort_by(|a, b| order(a).total_cmp(&order(b)));
     Ok(pairs)
-}
-
-fn euclidean(a: &[f32], b: &[f32]) -> f32 {
-    // Separate sums let the compiler use vector instructions, which a single one forbids.
-    const LANES: usize = 16;
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0f32; LANES];
-    let mut add = |a: &[f32], b: &[f32]| {
-        for ((sum, x), y) in sums.iter_mut().zip(a).zip(b) {
-            *sum += (x - y) * (x - y);
-        }
-    };
-    a.iter().zip(b).for_each(|(a, b)| add(a, b));
-    add(a_rest, b_rest);
-    sums.iter().sum::<f32>().sqrt()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn distance_counts_every_dimension() {
-        for dim in [0, 1, 15, 16, 17, 100] {
-            let distance = super::euclidean(&vec![3.0; dim], &vec![1.0; dim]);
-            assert_eq!(distance, (4.0 * dim as f32).sqrt());
-        }
-    }
 }

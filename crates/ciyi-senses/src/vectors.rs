@@ -79,6 +79,14 @@ impl SenseVectors {
         &self.meta
     }
 
+    /// Whether a sense has a sense vector.
+    pub fn has(&self, sense: usize) -> bool {
+        self.senses
+            .labels
+            .get(sense)
+            .is_some_and(|&count| count > 0)
+    }
+
     /// The mean of a sense's examples' vectors. `None` without a usable example.
     pub fn sense(&self, sense: usize) -> Result<Option<Vec<f32>>> {
         mean(&self.senses, sense)

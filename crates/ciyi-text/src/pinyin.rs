@@ -94,3 +94,140 @@ fn with_digit(marked: &str) -> String {
     syllable.push(char::from(b'1' + tone as u8));
     syllable
 }
+
+/// The syllables of a token such as `Txu4`, each with its tone, and the stretches between them.
+fn parts(token: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
+    token
+        .split_inclusive(|c: char| !c.is_ascii_lowercase())
+        .map(|part| match part.as_bytes() {
+            [_, .., tone @ b'1'..=b'5'] => {
+                (&part[..part.len() - 1], Some(usize::from(tone - b'0')))
+            }
+            _ => (part, None),
+        })
+}
+
+/// `pi2jiu3` becomes `píjiǔ`.
+pub fn with_marks(token: &str) -> String {
+    let mut marked = String::new();
+    for (letters, tone) in parts(token) {
+        let Some(tone) = tone else {
+            marked.push_str(letters);
+            continue;
+        };
+        if !marked.is_empty() && letters.starts_with(['a', 'e', 'o']) {
+            marked.push('\'');
+        }
+        let vowel = (letters.find(['a', 'e', 'o']))
+            .or_else(|| letters.rfind(['i', 'u', 'v']))
+            .unwrap_or(0);
+        let (head, tail) = letters.split_at(vowel + 1);
+        marked.push_str(&head.replace('v', "ü"));
+        marked.extend(TONE_MARKS.get(tone - 1));
+        marked.push_str(&tail.replace('v', "ü"));
+    }
+    marked.nfc().collect()
+}
+
+/// A token's letters in lower case, without its tones.
+pub fn toneless(token: &str) -> String {
+    parts(token)
+        .map(|(letters, _)| letters.to_lowercase())
+        .collect()
+}
+
+/// Pinyin as people type it: `pi2jiu3`, `píjiǔ` or `pijiu`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Typed {
+    /// The letters, in lower case and with `v` for ü.
+    pub letters: String,
+    /// Each tone that was typed, and how many letters came before it.
+    tones: Vec<(usize, usize)>,
+    /// How many letters came before each digit or apostrophe.
+    breaks: Vec<usize>,
+}
+
+impl Typed {
+    /// `None` if the text cannot be pinyin.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text: String = text.to_lowercase().nfkd().collect();
+        let (mut letters, mut tones, mut breaks) = (String::new(), Vec::new(), Vec::new());
+        for c in text.replace("u\u{308}", "v").replace("u:", "v").chars() {
+            match c {
+                'a'..='z' => letters.push(c),
+                '1'..='5' => {
+                    tones.push((letters.len(), c as usize - '0' as usize));
+                    breaks.push(letters.len());
+                }
+                '\'' | '’' => breaks.push(letters.len()),
+                _ => tones.push((
+                    letters.len(),
+                    1 + TONE_MARKS.iter().position(|&mark| mark == c)?,
+                )),
+            }
+        }
+        letters
+            .contains(['a', 'e', 'i', 'o', 'u', 'v'])
+            .then_some(Self {
+                letters,
+                tones,
+                breaks,
+            })
+    }
+
+    /// Whether a token that begins with these letters has the tones and breaks that were typed.
+    /// Dictionaries differ on which syllables are neutral, so a neutral tone fits any.
+    pub fn fits(&self, token: &str) -> bool {
+        let mut end = 0;
+        parts(token).all(|(letters, tone)| {
+            let start = end;
+            end += letters.len();
+            let tone = tone.unwrap_or(5);
+            let mut typed = self
+                .tones
+                .iter()
+                .filter(|&&(at, _)| start < at && at <= end);
+            typed.all(|&(_, typed)| typed == tone || typed == 5 || tone == 5)
+                && !self.breaks.iter().any(|&at| start < at && at < end)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tone_marks_go_on_the_right_vowel() {
+        let tokens = [
+            "pi2jiu3", "lv4se4", "xi1an1", "gui4de5", "Txu4", "xiao3", "3.5", "lve4",
+        ];
+        let marked = [
+            "píjiǔ", "lǜsè", "xī'ān", "guìde", "Txù", "xiǎo", "3.5", "lüè",
+        ];
+        assert_eq!(tokens.map(with_marks), marked);
+    }
+
+    #[test]
+    fn typed_pinyin_fits_its_tones_and_breaks() {
+        let cases = [
+            ("pi2jiu3", "pi2jiu3", true),
+            ("Píjiǔ", "pi2jiu3", true),
+            ("pijiu", "pi2jiu3", true),
+            ("pijiu4", "pi2jiu3", false),
+            ("lǜsè", "lv4se4", true),
+            ("xi'an", "xi1an1", true),
+            ("xi'an", "xian1", false),
+            ("māmā", "ma1ma5", true),
+        ];
+        for (text, token, fits) in cases {
+            let typed = Typed::parse(text).unwrap();
+            assert_eq!(
+                (typed.fits(token), typed.letters),
+                (fits, toneless(token)),
+                "{text}"
+            );
+        }
+        assert_eq!(["啤酒", "QQ", "123"].map(Typed::parse), [None, None, None]);
+    }
+}

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::Model;
-use crate::matrix::{dot, dots};
+use ciyi_base::matrix::{dot, dots};
 
 /// Words whose cosines with every question word are held at once: a few megabytes.
 const BLOCK: usize = 256;

@@ -80,6 +80,28 @@ impl Model {
         })
     }
 
+    /// The `n` most frequent words that begin with `typed`, or whose pinyin does.
+    pub fn complete(&self, typed: &str, n: usize) -> Vec<u32> {
+        let key = normalize(typed);
+        let key = if self.info().unit == Unit::Pinyin {
+            pinyin::spell(&key)
+        } else {
+            key
+        };
+        let spelt = self
+            .spellings
+            .from(&key)
+            .take_while(|entry| entry.0.starts_with(&key));
+        let mut ids: Vec<_> = spelt
+            .map(|entry| entry.1)
+            .chain(self.read_from(typed))
+            .collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids.truncate(n);
+        ids
+    }
+
     /// The error for a word that the model lacks, with its segmentation and the nearest spellings.
     pub(crate) fn unknown(&self, typed: &str) -> Error {
         let word = match self.info().unit {

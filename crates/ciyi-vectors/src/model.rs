@@ -1,5 +1,7 @@
 //! A stored model: its words, counts and vectors in one mapped file.
 
+use std::sync::OnceLock;
+
 use ciyi_base::{Draft, Result, Slot, Strings, Tensor, TensorWriter, Tensors};
 use ciyi_corpus::CorpusInfo;
 use ciyi_text::Unit;
@@ -7,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Settings;
 use crate::lookup::Spellings;
-use crate::matrix::normalise;
+use crate::readings::Readings;
 use crate::search::Sketch;
+use ciyi_base::matrix::normalise;
 
 /// The version of the stored format.
 pub const FORMAT: u32 = 1;
@@ -44,12 +47,24 @@ pub struct ModelInfo {
     pub origin: Origin,
 }
 
+impl ModelInfo {
+    /// Whether its words are known to be normalised and Simplified.
+    pub(crate) fn is_normalised(&self) -> bool {
+        match &self.origin {
+            Origin::Trained { corpus, .. } => !corpus.keep_script && !corpus.pretokenized,
+            Origin::Distilled { .. } => true,
+        }
+    }
+}
+
 /// Word vectors in memory, most frequent word first.
 pub struct Vectors {
     /// The words, all different.
     pub words: Vec<String>,
     /// How often each occurs in the corpus, if that is known.
     pub counts: Option<Vec<u64>>,
+    /// For a pinyin model, the words that each token stands for, with spaces between them.
+    pub stands_for: Vec<String>,
     /// The length of a vector.
     pub dim: usize,
     /// The vectors, one after another.
@@ -66,6 +81,7 @@ impl Vectors {
             .add("vectors", &[self.words.len(), self.dim], &self.rows)
             .add("counts", &[counts.len()], counts)
             .add_strings("words", &self.words)
+            .add_strings("stands_for", &self.stands_for)
             .add_strings("keys", &keys)
             .add("key_ids", &[key_ids.len()], &key_ids)
             .add("codes", &[codes.len()], &codes)
@@ -90,7 +106,9 @@ pub struct Model {
     tensors: Tensors,
     vectors: Tensor<f32>,
     counts: Tensor<u64>,
-    pub(crate) words: Strings,
+    words: Strings,
+    stands_for: Strings,
+    pub(crate) readings: OnceLock<Readings>,
     pub(crate) spellings: Spellings,
     pub(crate) sketch: Sketch,
 }
@@ -110,6 +128,8 @@ impl Model {
                 vectors,
                 counts: tensors.get("counts")?,
                 words: tensors.strings("words")?,
+                stands_for: tensors.strings("stands_for")?,
+                readings: OnceLock::new(),
                 spellings: Spellings::open(&tensors)?,
                 sketch: Sketch::open(&tensors)?,
                 tensors,
@@ -135,6 +155,12 @@ impl Model {
     /// How often the word occurs in the corpus, if that is known.
     pub fn count(&self, id: u32) -> Option<u64> {
         self.counts.get(id as usize).copied()
+    }
+
+    /// The most frequent words that a token of a pinyin model stands for.
+    pub fn stands_for(&self, id: u32) -> impl Iterator<Item = &str> {
+        let words = (!self.stands_for.is_empty()).then(|| self.stands_for.get(id as usize));
+        words.unwrap_or_default().split_ascii_whitespace()
     }
 
     /// The word's vector.

@@ -4,9 +4,9 @@ use ciyi_base::{Error, Result};
 use foldhash::HashSet;
 use serde::Serialize;
 
-use crate::matrix::{dot, normalise};
 use crate::search::Hit;
 use crate::{Model, query};
+use ciyi_base::matrix::{dot, normalise};
 
 /// The paper's measure, √(1 − cos²), from 0 for the same word to 1 for unrelated ones. It is 1
 /// for a negative cosine too, so that opposites never look close.
@@ -22,6 +22,8 @@ pub struct Term {
     pub id: u32,
     /// The word as the model spells it.
     pub word: String,
+    /// The word as it was typed.
+    pub typed: String,
     /// Whether it is subtracted.
     pub negative: bool,
 }
@@ -139,10 +141,12 @@ impl Model {
         let term = |typed: query::Typed| {
             let id = self
                 .find(typed.text)
-                .ok_or_else(|| self.unknown(typed.text))?;
+                .or_else(|| self.homophones(typed.text).next());
+            let id = id.ok_or_else(|| self.unknown(typed.text))?;
             Ok(Term {
                 id,
                 word: self.word(id).into(),
+                typed: typed.text.into(),
                 negative: typed.negative,
             })
         };

@@ -8,7 +8,7 @@ use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
 use crate::Model;
-use crate::matrix::{dot, normalise};
+use ciyi_base::matrix::{dot, normalise};
 
 /// Rows whose codes are interleaved, so that each vector lane adds up one row.
 const ROWS: usize = 64;

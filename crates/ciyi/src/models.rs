@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use ciyi_base::matrix::standardise;
 use ciyi_base::{Error, Job, Output, ReadOptions, Result, Steps};
 use ciyi_bert::Passage;
 use ciyi_text::Unit;
-use ciyi_vectors::{
-    Benchmark, ExportFormat, Model, ModelInfo, Origin, Score, Vectors, standardise,
-};
+use ciyi_vectors::{Benchmark, ExportFormat, Model, ModelInfo, Origin, Score, Vectors};
 use serde::Serialize;
 
 use crate::info::meta;
@@ -46,24 +45,35 @@ impl Workspace {
         Ok(models)
     }
 
-    /// Opens the model with this name or, without one, `word` or else the first model of words.
+    /// The name of the model to use when none is named: `word`, or else the first one of words.
+    pub fn default_model(&self) -> Result<String> {
+        if self.model_slot("word")?.dir().exists() {
+            return Ok("word".into());
+        }
+        let mut models = self.models(&Job::default())?;
+        models.sort_by_key(|model| model.unit != Unit::Word);
+        Ok(models
+            .into_iter()
+            .next()
+            .map_or_else(|| "word".into(), |model| model.name))
+    }
+
+    /// Opens the model with this name, or the default one.
     pub fn model(&self, name: Option<&str>) -> Result<Model> {
-        let opened = Model::open(&self.model_slot(name.unwrap_or("word"))?);
-        let Err(Error::Missing(advice)) = opened else {
+        let name = name.map_or_else(|| self.default_model(), |name| Ok(name.into()))?;
+        let opened = Model::open(&self.model_slot(&name)?);
+        let Err(Error::Missing(mut advice)) = opened else {
             return opened;
         };
-        let models = self.models(&Job::default())?;
-        match models.iter().find(|model| model.unit == Unit::Word) {
-            Some(first) if name.is_none() => self.model(Some(&first.name)),
-            _ if models.is_empty() => Err(Error::Missing(advice)),
-            _ => {
-                let names: Vec<_> = models.iter().map(|model| model.name.as_str()).collect();
-                Err(Error::Missing(format!(
-                    "{advice}, or choose one of {}",
-                    names.join(", ")
-                )))
-            }
+        let others: Vec<_> = self
+            .models(&Job::default())?
+            .into_iter()
+            .map(|model| model.name)
+            .collect();
+        if !others.is_empty() {
+            advice += &format!(", or choose one of {}", others.join(", "));
         }
+        Err(Error::Missing(advice))
     }
 
     /// Writes a model to a file or `-` in a format that other tools read.
@@ -110,6 +120,7 @@ impl Workspace {
         Vectors {
             words,
             counts: None,
+            stands_for: Vec::new(),
             dim,
             rows,
         }

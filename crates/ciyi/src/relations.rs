@@ -2,10 +2,11 @@
 
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
 
 use ciyi_base::{Columns, Error, Job, ReadOptions, Result, read_text};
 use ciyi_senses::paper::{self, Ranking, Suggestion};
-use ciyi_senses::{BuildReport, SenseVectors};
+use ciyi_senses::{BuildReport, SenseIndex, SenseVectors};
 use ciyi_wordnet::Lexicon;
 
 use crate::{EncoderOptions, Workspace};
@@ -31,8 +32,9 @@ impl FromStr for Method {
 
 /// A lexicon with its sense vectors.
 pub struct Linker {
-    lexicon: Lexicon,
+    lexicon: Arc<Lexicon>,
     vectors: SenseVectors,
+    index: OnceLock<SenseIndex>,
 }
 
 impl Workspace {
@@ -45,9 +47,16 @@ impl Workspace {
 
     /// Opens the lexicon and its sense vectors.
     pub fn linker(&self) -> Result<Linker> {
-        let lexicon = self.lexicon()?;
+        self.linker_for(Arc::new(self.lexicon()?))
+    }
+
+    pub(crate) fn linker_for(&self, lexicon: Arc<Lexicon>) -> Result<Linker> {
         let vectors = SenseVectors::open(&self.senses_slot(), &lexicon)?;
-        Ok(Linker { lexicon, vectors })
+        Ok(Linker {
+            lexicon,
+            vectors,
+            index: OnceLock::new(),
+        })
     }
 }
 
@@ -55,6 +64,19 @@ impl Linker {
     /// The lexicon.
     pub fn lexicon(&self) -> &Lexicon {
         &self.lexicon
+    }
+
+    /// For each of `senses`, the nearest sense of each of the `n` nearest other lemmas. Senses are
+    /// indexes into [`Lexicon::senses`].
+    pub fn nearest_senses(&self, senses: &[usize], n: usize) -> Result<Vec<Vec<usize>>> {
+        let index = match self.index.get() {
+            Some(index) => index,
+            None => {
+                let index = SenseIndex::new(&self.lexicon, &self.vectors)?;
+                self.index.get_or_init(|| index)
+            }
+        };
+        Ok(index.nearest(&self.lexicon, senses, n))
     }
 
     /// All sense pairs of two lemmas, best first.

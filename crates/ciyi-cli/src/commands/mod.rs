@@ -1,6 +1,7 @@
 //! The commands. Each module has its commands' flags, and prints their results.
 
 mod senses;
+mod serve;
 mod text;
 mod vectors;
 mod wordnet;
@@ -20,8 +21,8 @@ pub struct Context {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Build the built-in sample in a workspace of its own, and show it
-    Demo(workspace::Demo),
+    /// Build the built-in sample in a workspace of its own, and serve it
+    Demo(serve::Demo),
     /// Download public data from its publisher into the workspace
     Fetch(workspace::Fetch),
     /// Show what the workspace holds, and the next useful command
@@ -46,12 +47,15 @@ pub enum Command {
     /// Rank and suggest hypernym links between senses
     #[command(subcommand)]
     Relations(senses::Relations),
+    /// Serve the web app and its JSON API
+    Serve(serve::Serve),
 }
 
 pub fn run(command: Command, context: &mut Context) -> Result<()> {
     match command {
         Command::Demo(demo) => demo.run(context),
         Command::Fetch(fetch) => fetch.run(context),
+        Command::Serve(serve) => serve.run(context),
         Command::Info => workspace::info(context),
         Command::Segment(segment) => segment.run(context),
         Command::Train(train) => train.run(context),

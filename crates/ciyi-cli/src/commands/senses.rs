@@ -188,7 +188,7 @@ fn ranking_table(lexicon: &Lexicon, ranking: &Ranking) -> String {
     table(&["score>", "hyponym", "hypernym"], rows)
 }
 
-pub fn suggestions_table(lexicon: &Lexicon, suggestions: &[Suggestion]) -> String {
+fn suggestions_table(lexicon: &Lexicon, suggestions: &[Suggestion]) -> String {
     let rows = suggestions.iter().map(|link| {
         let (hyponym, hypernym) = (
             gloss(lexicon, &link.hyponym),

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use ciyi::{Evaluation, ExportFormat, Filter, ModelInfo, Origin, Result, Score};
+use ciyi::plot::{Caption, MapStyle, draw_map};
+use ciyi::{Evaluation, ExportFormat, Filter, ModelInfo, Origin, Output, Result, Score};
 use clap::{Args, Subcommand};
 
 use super::Context;
@@ -17,22 +18,52 @@ pub struct Near {
     /// The model to search [default: word]
     #[arg(short, long)]
     model: Option<String>,
-    /// How many words to list
-    #[arg(short, default_value_t = 10)]
-    n: usize,
+    /// How many words to list [default: 10, or 40 with --plot]
+    #[arg(short)]
+    n: Option<usize>,
+    /// Also draw their ISOMAP map
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// The map's dimensions; the fourth is colour
+    #[arg(long, default_value_t = 2, requires = "plot", value_parser = clap::value_parser!(u8).range(2..=4))]
+    dimensions: u8,
+    /// Replace the map's file if it exists
+    #[arg(long, requires = "plot")]
+    force: bool,
 }
 
 impl Near {
     pub fn run(self, Context { workspace, out, .. }: &mut Context) -> Result<()> {
         let model = workspace.model(self.model.as_deref())?;
-        out.print(
-            &model.near(&self.query.join(" "), self.n, &Filter::default())?,
-            near_table,
-        )
+        let query = self.query.join(" ");
+        let n = self.n.unwrap_or(if self.plot.is_some() {
+            ciyi_web::DEFAULT_WORDS
+        } else {
+            10
+        });
+        let near = model.near(&query, n, &Filter::default())?;
+        if let Some(path) = &self.plot {
+            let map = model.map(&near, self.dimensions.into())?;
+            let style = MapStyle {
+                title: &query,
+                ..MapStyle::default()
+            };
+            let svg = draw_map(&map, &style, |id| Caption {
+                text: model.word(id).into(),
+                link: None,
+            });
+            let mut output = Output::create(path, self.force)?;
+            output.put(svg.0.as_bytes())?;
+            output.finish()?;
+            if path == Path::new("-") {
+                return Ok(());
+            }
+        }
+        out.print(&near, near_table)
     }
 }
 
-pub fn near_table(near: &ciyi::Near) -> String {
+fn near_table(near: &ciyi::Near) -> String {
     let rows = near.neighbours.iter().map(|neighbour| {
         let occurrences = neighbour.count.map_or_else(|| "-".into(), count);
         vec![

@@ -1,44 +1,17 @@
-//! `demo`, `fetch` and `info`.
+//! `fetch` and `info`.
 
 use std::io::{IsTerminal, stdin};
 
-use ciyi::{Dataset, Error, FetchOptions, Filter, Info, Method, Result};
+use ciyi::{Dataset, Error, FetchOptions, Info, Result};
 use clap::Args;
 
 use super::Context;
-use super::senses::suggestions_table;
-use super::vectors::{models_table, near_table};
+
+use super::vectors::models_table;
 use super::wordnet::{describe_import, describe_lexicon};
-use crate::args::EncoderArgs;
+
 use crate::printer::count;
 use crate::progress::note;
-
-#[derive(Args)]
-pub struct Demo {
-    #[command(flatten)]
-    encoder: EncoderArgs,
-}
-
-impl Demo {
-    pub fn run(
-        self,
-        Context {
-            workspace,
-            job,
-            out,
-        }: &mut Context,
-    ) -> Result<()> {
-        let demo = workspace.demo(&self.encoder.options(), job)?;
-        out.print(
-            &demo.model(None)?.near("啤酒", 8, &Filter::default())?,
-            near_table,
-        )?;
-        let linker = demo.linker()?;
-        out.print_each(&linker.suggest(Method::Paper)?[..8], |links| {
-            suggestions_table(linker.lexicon(), links)
-        })
-    }
-}
 
 #[derive(Args)]
 pub struct Fetch {

@@ -5,7 +5,7 @@ mod sampling;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ciyi_base::{Error, Job, Result, Stage, Steps};
+use ciyi_base::{Error, Job, Result, Stage, Steps, matrix};
 use ciyi_corpus::{Corpus, Vocabulary};
 use ciyi_text::Unit;
 use fearless_simd::{Simd, dispatch};
@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use self::kernel::{Weights, Window};
 use self::sampling::Sampler;
-use crate::{Vectors, matrix};
+use crate::Vectors;
 
 /// A set of negatives serves this many windows, so that its rows come from memory once and then
 /// from the core's own cache. Scores are level from 1 to 16.
@@ -135,6 +135,7 @@ pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Res
     Ok(Vectors {
         words: vocabulary.words,
         counts: Some(vocabulary.counts),
+        stands_for: vocabulary.stands_for,
         dim: settings.dim,
         rows,
     })

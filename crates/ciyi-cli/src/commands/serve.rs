@@ -1,0 +1,92 @@
+//! `serve` and `demo`.
+
+use ciyi::Result;
+use ciyi_web::{Options, Private, Server};
+use clap::Args;
+
+use super::Context;
+use crate::args::EncoderArgs;
+use crate::progress::note;
+
+#[derive(Args)]
+pub struct Serve {
+    /// The address to listen on. On any but loopback, private things need a token
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+    /// 0 picks any free port [default: 8720, or any if that is taken]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// The token for private things, on loopback too [default: a new one, where one is needed]
+    #[arg(long, env = "CIYI_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// Let anyone have these without the token: wordnet, corpus, downloads
+    #[arg(long, value_delimiter = ',', value_name = "WHAT")]
+    public: Vec<Private>,
+}
+
+impl Serve {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let Self {
+            host,
+            port,
+            token,
+            public,
+        } = self;
+        let server = Server::bind(
+            context.workspace.clone(),
+            Options {
+                host,
+                port,
+                token,
+                public,
+            },
+        )?;
+        serve(server, context)
+    }
+}
+
+#[derive(Args)]
+pub struct Demo {
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+    /// 0 picks any free port [default: 8720, or any if that is taken]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    #[command(flatten)]
+    encoder: EncoderArgs,
+}
+
+impl Demo {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let demo = context
+            .workspace
+            .demo(&self.encoder.options(), &context.job)?;
+        note(&format!(
+            "To use the demo in a terminal: ciyi -w {:?} near 啤酒",
+            demo.root()
+        ));
+        let server = Server::bind(
+            demo,
+            Options {
+                port: self.port,
+                ..Options::default()
+            },
+        )?;
+        if !self.no_open && open::that_detached(server.url()).is_err() {
+            context
+                .job
+                .warn("no browser could be opened; open the address yourself");
+        }
+        serve(server, context)
+    }
+}
+
+fn serve(server: Server, Context { job, out, .. }: &mut Context) -> Result<()> {
+    let address = serde_json::json!({ "url": server.url() });
+    out.print(&address, |_| {
+        format!("Serving on {} (Ctrl-C stops it)", server.url())
+    })?;
+    out.flush()?;
+    server.run(job)
+}

@@ -1,0 +1,73 @@
+//! The senses of other words that are nearest to a sense.
+
+use ciyi_base::Result;
+use ciyi_base::matrix::{dots, normalise, standardise};
+use ciyi_wordnet::Lexicon;
+use rayon::prelude::*;
+
+use crate::SenseVectors;
+
+/// Every sense's direction, with its layers added up so that a search reads a quarter as much.
+pub struct SenseIndex {
+    senses: Vec<usize>,
+    rows: Vec<f32>,
+    dim: usize,
+}
+
+impl SenseIndex {
+    /// Reads every sense vector.
+    pub fn new(lexicon: &Lexicon, vectors: &SenseVectors) -> Result<Self> {
+        let dim = vectors.meta().hidden_size;
+        let senses: Vec<_> = (0..lexicon.senses().len())
+            .filter(|&sense| vectors.has(sense))
+            .collect();
+        let mut rows = vec![0.0; senses.len() * dim];
+        rows.par_chunks_mut(dim)
+            .zip(&senses)
+            .try_for_each(|(row, &sense)| {
+                for layer in vectors.sense(sense)?.unwrap_or_default().chunks_exact(dim) {
+                    row.iter_mut().zip(layer).for_each(|(sum, x)| *sum += x);
+                }
+                Result::<()>::Ok(())
+            })?;
+        standardise(&mut rows, dim);
+        rows.par_chunks_mut(dim).for_each(|row| _ = normalise(row));
+        Ok(Self { senses, rows, dim })
+    }
+
+    /// For each of `senses`, the nearest sense of each of the `n` nearest other lemmas.
+    pub fn nearest(&self, lexicon: &Lexicon, senses: &[usize], n: usize) -> Vec<Vec<usize>> {
+        let places: Vec<_> = senses
+            .iter()
+            .map(|sense| self.senses.binary_search(sense).ok())
+            .collect();
+        let queries = places
+            .iter()
+            .flatten()
+            .flat_map(|place| &self.rows[place * self.dim..][..self.dim]);
+        let cosines = dots(&queries.copied().collect::<Vec<_>>(), &self.rows, self.dim);
+        let mut cosines = cosines.chunks(self.senses.len().max(1));
+        let lemma = |sense: usize| &lexicon.senses()[sense].lemma;
+        let nearest = |(&sense, place): (&usize, Option<usize>)| {
+            let mut best: Vec<(f32, usize)> = Vec::new();
+            let cosines = place.and_then(|_| cosines.next()).unwrap_or_default();
+            for (&cosine, &other) in cosines.iter().zip(&self.senses) {
+                let is_near = best.len() < n || best.last().is_some_and(|last| cosine > last.0);
+                let same_lemma = |found: &(f32, usize)| lemma(found.1) == lemma(other);
+                if is_near
+                    && lemma(other) != lemma(sense)
+                    && !best.iter().any(|f| same_lemma(f) && f.0 >= cosine)
+                {
+                    best.retain(|found| !same_lemma(found));
+                    best.insert(
+                        best.partition_point(|found| found.0 >= cosine),
+                        (cosine, other),
+                    );
+                    best.truncate(n);
+                }
+            }
+            best.into_iter().map(|(_, other)| other).collect()
+        };
+        senses.iter().zip(places).map(nearest).collect()
+    }
+}

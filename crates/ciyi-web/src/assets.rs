@@ -1,0 +1,31 @@
+//! The files that are built into the binary.
+
+use axum::extract::Path;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+
+macro_rules! assets {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../assets/", $name)))),*] };
+}
+
+pub(crate) async fn asset(Path(name): Path<String>) -> impl IntoResponse {
+    let files = assets!("style.css", "icon.svg", "main.js", "complete.js", "map.js");
+    let (_, body) = files
+        .into_iter()
+        .find(|file| file.0 == name)
+        .ok_or(StatusCode::NOT_FOUND)?;
+    let kind = match name.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    Ok::<_, StatusCode>(([(CONTENT_TYPE, kind)], body))
+}
+
+pub(crate) async fn openapi() -> impl IntoResponse {
+    (
+        [(CONTENT_TYPE, "application/json")],
+        include_str!("../assets/openapi.json"),
+    )
+}

@@ -1,0 +1,116 @@
+//! A word's senses in the wordnet.
+
+use ciyi::{Error, Lexicon, Marked, Relation};
+use maud::{Markup, html};
+
+use crate::access::Private;
+use crate::failure::Failure;
+use crate::language::Language;
+use crate::server::App;
+use crate::view::View;
+
+const NEAREST: usize = 5;
+
+/// More examples than this are folded away.
+const EXAMPLES: usize = 2;
+
+pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> Markup {
+    if !app.rights.allow(Private::Wordnet) {
+        return html! {};
+    }
+    let lexicon = match app.explorer.lexicon() {
+        Ok(lexicon) => lexicon,
+        Err(Error::Missing(_)) => {
+            let advice = l.t(
+                "To see senses here too, run ",
+                "想在这里看到义项，请运行 ",
+                "想在這裡看到義項，請執行 ",
+            );
+            return html! { @if app.rights.is_owner { p.hint { (advice) code { "ciyi fetch cwn" } } } };
+        }
+        Err(error) => {
+            return html! { p.hint { (Failure::from(error).for_visitor(&app.rights).error) } };
+        }
+    };
+    let linker = app.explorer.linker().ok();
+    let lexicon = linker.as_ref().map_or(&*lexicon, |linker| linker.lexicon());
+    let mut senses = Vec::new();
+    for lemma in words.iter().flat_map(|word| lexicon.lookup(word)) {
+        let new = lexicon.senses_of(lemma);
+        if !senses.contains(&new[0]) {
+            senses.extend_from_slice(new);
+        }
+    }
+    let nearest = linker
+        .as_ref()
+        .and_then(|linker| linker.nearest_senses(&senses, NEAREST).ok())
+        .unwrap_or_default();
+    html! {
+        section #senses {
+            h2 { (l.t("Senses", "义项", "義項")) " " small { (lexicon.label()) } }
+            @if senses.is_empty() { p.hint { (l.t("The wordnet does not have this word.", "词网没有收录这个词。", "詞網沒有收錄這個詞。")) } }
+            .senses {
+                @for (i, &sense) in senses.iter().enumerate() {
+                    (card(lexicon, sense, nearest.get(i).map_or(&[], Vec::as_slice), view, l))
+                }
+            }
+        }
+    }
+}
+
+/// A sentence with its targets highlighted.
+pub(super) fn example(sentence: &Marked, view: &View) -> Markup {
+    html! { @for (text, marked) in sentence.parts() { @if marked { mark { (view.show(text)) } } @else { (view.show(text)) } } }
+}
+
+fn card(lexicon: &Lexicon, index: usize, nearest: &[usize], view: &View, l: Language) -> Markup {
+    let sense = &lexicon.senses()[index];
+    let number = lexicon
+        .senses_of(&sense.lemma)
+        .iter()
+        .take_while(|&&other| other != index)
+        .count()
+        + 1;
+    let link = |other: usize| {
+        let other = &lexicon.senses()[other];
+        html! { a href={ (view.search(&other.lemma)) "#sense-" (other.id) } title=(view.show(&other.definition)) { (view.show(&other.lemma)) } }
+    };
+    let examples = |range: &[ciyi::Example]| html! { ul.examples { @for e in range { li { (example(&e.sentence, view)) } } } };
+    let (first, more) = sense.examples.split_at(sense.examples.len().min(EXAMPLES));
+    html! {
+        article.card.sense id={ "sense-" (sense.id) } lang="zh" {
+            h3 {
+                (view.show(&sense.lemma)) sup { (number) }
+                @if let Some(zhuyin) = &sense.zhuyin { span.zhuyin { (zhuyin) } }
+                @for tag in &sense.pos { span.tag { (tag) } }
+                span.id { (sense.id) }
+            }
+            p.definition { (view.show(&sense.definition)) }
+            (examples(first))
+            @if !more.is_empty() { details { summary { (l.t("More examples", "更多例句", "更多例句")) } (examples(more)) } }
+            dl.relations {
+                @for links in lexicon.neighbours(index).chunk_by(|a, b| a.0 == b.0) {
+                    dt { (relation_label(links[0].0, l)) } dd { @for &(_, other) in links { (link(other)) } }
+                }
+                @if !nearest.is_empty() {
+                    dt { (l.t("Nearest senses", "最近的义项", "最近的義項")) } dd { @for &other in nearest { (link(other)) } }
+                }
+            }
+        }
+    }
+}
+
+fn relation_label(relation: Relation, l: Language) -> &'static str {
+    match relation {
+        Relation::Hypernym => l.t("A kind of", "上位词", "上位詞"),
+        Relation::Hyponym => l.t("Kinds", "下位词", "下位詞"),
+        Relation::Holonym => l.t("Part of", "整体词", "整體詞"),
+        Relation::Meronym => l.t("Parts", "部分词", "部分詞"),
+        Relation::Synonym => l.t("Synonyms", "同义词", "同義詞"),
+        Relation::NearSynonym => l.t("Near synonyms", "近义词", "近義詞"),
+        Relation::Antonym => l.t("Opposites", "反义词", "反義詞"),
+        Relation::VarWord => l.t("Variant words", "异体词", "異體詞"),
+        Relation::Variant => l.t("Variant spellings", "异体字", "異體字"),
+        Relation::Paranym => l.t("Of one set", "类义词", "類義詞"),
+    }
+}

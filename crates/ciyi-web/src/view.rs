@@ -1,0 +1,159 @@
+//! A view of the explorer, which is all in its URL.
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use ciyi::plot::Camera;
+use ciyi::{Filter, Model, normalize, to_traditional};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::failure::Failure;
+use crate::language::Language;
+
+/// How many words a page or a map shows unless it is asked for another number.
+pub const DEFAULT_WORDS: usize = 40;
+
+/// The most words that one answer lists.
+const MAX_WORDS: usize = 1000;
+
+/// Some 2,000 words, which still fit in the 64 KB that a URL may have.
+pub(crate) const MAX_LIST_CHARS: usize = 6000;
+
+/// A request's parameters. One that is empty, as an unused field of a form is, counts as absent.
+pub(crate) struct Params<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        let pairs = parts.uri.query().unwrap_or_default().split('&');
+        let filled: Vec<_> = pairs
+            .filter(|pair| pair.split_once('=').is_some_and(|(_, v)| !v.is_empty()))
+            .collect();
+        let params = serde_urlencoded::from_str(&filled.join("&"));
+        params
+            .map(Self)
+            .map_err(|error| Failure::invalid(format!("a parameter is wrong: {error}")))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Script {
+    Simplified,
+    Traditional,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct View {
+    pub q: Option<String>,
+    pub model: Option<String>,
+    /// A second model, shown beside the first.
+    pub versus: Option<String>,
+    pub n: Option<usize>,
+    pub dimensions: Option<usize>,
+    /// Only so many of the most frequent words.
+    pub top: Option<usize>,
+    pub only: Option<String>,
+    pub hide: Option<String>,
+    pub script: Option<Script>,
+    pub lang: Option<Language>,
+    /// Yaw, pitch, zoom and the two of pan, with `_` between them.
+    pub camera: Option<String>,
+}
+
+impl View {
+    pub fn query(&self) -> &str {
+        self.q.as_deref().unwrap_or_default()
+    }
+
+    pub fn dimensions(&self) -> usize {
+        self.dimensions.unwrap_or(2)
+    }
+
+    /// The nearest words that pass the view's filters.
+    pub fn near(&self, model: &Model, default_n: usize) -> Result<ciyi::Near, Failure> {
+        let n = self.n.unwrap_or(default_n);
+        let lists = [&self.only, &self.hide].into_iter().flatten();
+        if n > MAX_WORDS || lists.map(|list| list.chars().count()).sum::<usize>() > MAX_LIST_CHARS {
+            let limits =
+                format!("{MAX_WORDS} words, with word lists of {MAX_LIST_CHARS} characters in all");
+            return Err(Failure::invalid(format!("ask for at most {limits}")));
+        }
+        let words = |list: &String| {
+            let words = list.split(|c: char| c.is_whitespace() || ",，、;；".contains(c));
+            words
+                .filter(|word| !word.is_empty())
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
+        let filter = Filter {
+            most_frequent: self.top,
+            only: self
+                .only
+                .as_ref()
+                .map(words)
+                .filter(|words| !words.is_empty()),
+            hidden: self.hide.as_ref().map(words).unwrap_or_default(),
+        };
+        Ok(model.near(self.query(), n, &filter)?)
+    }
+
+    pub fn camera(&self) -> Camera {
+        let numbers = self.camera.iter().flat_map(|camera| camera.split('_'));
+        let numbers: Vec<f32> = numbers
+            .filter_map(|x| x.parse().ok().filter(|x: &f32| x.abs() < 1e5))
+            .collect();
+        match numbers[..] {
+            [yaw, pitch, zoom, x, y] => Camera {
+                yaw,
+                pitch,
+                zoom: zoom.clamp(0.5, 20.0),
+                pan: [x, y],
+            },
+            _ => Camera::default(),
+        }
+    }
+
+    /// A word in the script that the reader chose.
+    pub fn show(&self, word: &str) -> String {
+        match self.script {
+            Some(Script::Traditional) => to_traditional(word),
+            // Only Han characters change, so that `iPhone` and `pi2` keep their case.
+            Some(Script::Simplified) if word.is_ascii() => word.into(),
+            Some(Script::Simplified) => {
+                let simplified = normalize(word);
+                let changed = ciyi::normalize_keeping_script(word) != simplified;
+                if changed { simplified } else { word.into() }
+            }
+            None => word.into(),
+        }
+    }
+
+    /// The address of `path` for this view, changed by `change`.
+    pub fn url(&self, path: &str, change: impl FnOnce(&mut Self)) -> String {
+        let mut view = self.clone();
+        change(&mut view);
+        format!(
+            "{path}?{}",
+            serde_urlencoded::to_string(view).unwrap_or_default()
+        )
+    }
+
+    /// The address of another query, with the same models and settings.
+    pub fn search(&self, query: &str) -> String {
+        self.url("/", |view| {
+            (view.q, view.camera) = (Some(query.into()), None)
+        })
+    }
+
+    /// The address of a model's word, spelt as it is shown unless that would be another word.
+    pub fn follow(&self, model: &Model, id: u32) -> String {
+        let shown = self.show(model.word(id));
+        self.search(if model.find(&shown) == Some(id) {
+            &shown
+        } else {
+            model.word(id)
+        })
+    }
+}

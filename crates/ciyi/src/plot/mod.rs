@@ -1,0 +1,42 @@
+//! Pictures, as SVG. Colours are attributes, so that a file stands alone and a page can override
+//! them by class.
+
+mod labels;
+mod map;
+
+use maud::{Markup, html};
+
+pub use map::{Camera, Caption, MapStyle, cluster_marker, draw_map};
+
+const INK: &str = "#26221e";
+const MUTED: &str = "#7a7268";
+const ACCENT: &str = "#c0392b";
+
+/// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+const PALETTE: [&str; 6] = [
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#8c6d4f",
+];
+
+fn canvas(width: f32, height: f32, title: &str, content: Markup) -> Markup {
+    html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
+            viewBox={ "0 0 " (width) " " (height) } role="group" aria-label=(printable(title))
+            font-family="'Noto Sans CJK SC', 'PingFang SC', 'Microsoft YaHei', sans-serif" {
+            rect.paper width="100%" height="100%" fill="#fff" {}
+            (content)
+        }
+    }
+}
+
+/// XML has no way to write most control characters.
+fn printable(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'),
+        "\u{FFFD}",
+    )
+}
+
+/// A tenth of a pixel is as fine as anyone sees.
+fn px(value: f32) -> String {
+    format!("{value:.1}")
+}
