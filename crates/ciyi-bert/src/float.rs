@@ -91,7 +91,8 @@ fn group<S: Simd>(
 }
 
 /// Multiplies a strip of `N` vectors by the first rows of `weights`, one for each bias.
-#[inline(always)]
+// Inlined, its loop would share registers with the caller and spill a sum.
+#[inline(never)]
 fn tile<S: Simd, const N: usize>(
     simd: S,
     weights: &[Weight],
@@ -99,7 +100,6 @@ fn tile<S: Simd, const N: usize>(
     inputs: &[f32],
     sums: &mut [f32],
 ) {
-    // A function of its own, so that the loop has every register to itself.
     simd.vectorize(
         #[inline(always)]
         || {
@@ -114,7 +114,9 @@ fn tile<S: Simd, const N: usize>(
                 *row = &weights[index * depth..][..depth];
                 *sums = [S::f32s::splat(simd, bias[index]); N];
             }
-            for (step, inputs) in (0..depth).zip(inputs.chunks_exact(N * lanes)) {
+            let mut steps = inputs.chunks_exact(N * lanes);
+            for step in 0..depth {
+                let Some(inputs) = steps.next() else { break };
                 prefetch(simd, upcoming.wrapping_add(TILE_OUTPUTS * step));
                 let mut vectors = [S::f32s::splat(simd, 0.0); N];
                 for (i, vector) in vectors.iter_mut().enumerate() {
