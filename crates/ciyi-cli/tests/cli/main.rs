@@ -3,6 +3,7 @@
 mod embed;
 mod near;
 mod segment;
+mod serve;
 mod support;
 mod train;
 mod vectors;
