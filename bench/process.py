@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -13,7 +13,7 @@ from typing import Any
 from setting import TARGET
 
 BENCH = Path(__file__).resolve().parent
-BINARY = TARGET / "release" / "ciyi"
+BINARY = Path(os.environ.get("CIYI_BIN") or TARGET / "release" / "ciyi").resolve()
 # These force OpenBLAS onto slower kernels than the processor has.
 HANDICAPS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
@@ -32,11 +32,15 @@ class Run:
         return json.loads(self.stdout)
 
 
-def ciyi(workspace: Path, *args: object, env: Mapping[str, str] | None = None) -> Run:
-    """Runs the release build, with `env` added to its environment."""
+def ciyi_command(workspace: Path, *args: object) -> list[str]:
     if not BINARY.is_file():
         raise RunError(f"{BINARY} is missing; build it with `cargo build --release`")
-    return _run([BINARY, "-w", workspace, *args], {**os.environ, **(env or {})})
+    return [str(word) for word in (BINARY, "-w", workspace, *args)]
+
+
+def ciyi(workspace: Path, *args: object, env: Mapping[str, str] | None = None) -> Run:
+    """Runs the release build, or `CIYI_BIN`, with `env` added to its environment."""
+    return _run(ciyi_command(workspace, *args), {**os.environ, **(env or {})})
 
 
 def peer(name: str, *args: object) -> Run:
@@ -45,7 +49,7 @@ def peer(name: str, *args: object) -> Run:
     return _run([sys.executable, "-m", f"peers.{name}", *args], env)
 
 
-def _run(command: list[object], env: Mapping[str, str]) -> Run:
+def _run(command: Sequence[object], env: Mapping[str, str]) -> Run:
     words = [str(word) for word in command]
     with NamedTemporaryFile("r") as measures:
         done = subprocess.run(

@@ -14,7 +14,8 @@ class Side:
     accuracy: str
 
     def cost(self) -> str:
-        return f"{self.seconds:.2f} s, {self.peak_bytes / 1e6:,.0f} MB"
+        time = f"{self.seconds:.2f} s" if self.seconds >= 1 else f"{self.seconds * 1e3:.2f} ms"
+        return f"{time}, {self.peak_bytes / 1e6:,.0f} MB"
 
 
 @dataclass(frozen=True)
@@ -24,21 +25,24 @@ class Row:
     measure: str
     """What the two sides' `accuracy` holds."""
     ciyi: Side
-    peer: Side
+    peer: Side | None
+
+    def cells(self) -> list[str]:
+        accuracy = f"{self.measure}: ciyi {self.ciyi.accuracy}"
+        if self.peer is None:
+            return [self.job, self.ciyi.cost(), "", "", accuracy]
+        return [
+            self.job,
+            self.ciyi.cost(),
+            f"{self.peer_name}: {self.peer.cost()}",
+            f"{self.peer.seconds / self.ciyi.seconds:.2f}×",
+            f"{accuracy}; peer {self.peer.accuracy}",
+        ]
 
 
 def table(rows: list[Row]) -> str:
     lines = [["job", "ciyi", "peer", "ratio", "accuracy"], ["---"] * 5]
-    lines += [
-        [
-            row.job,
-            row.ciyi.cost(),
-            f"{row.peer_name}: {row.peer.cost()}",
-            f"{row.peer.seconds / row.ciyi.seconds:.2f}×",
-            f"{row.measure}: ciyi {row.ciyi.accuracy}; peer {row.peer.accuracy}",
-        ]
-        for row in rows
-    ]
+    lines += [row.cells() for row in rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 

@@ -18,6 +18,7 @@ def main() -> None:
     parser.add_argument("--only", default=",".join(JOBS), metavar="NAME,...")
     parser.add_argument("--quick", action="store_true", help="use much smaller slices")
     parser.add_argument("--threads", type=int, default=os.cpu_count(), metavar="N")
+    parser.add_argument("--workspace", type=Path, metavar="DIR", help="serve its word model")
     args = parser.parse_args()
     names = args.only.split(",")
     if not set(names) <= set(JOBS):
@@ -26,11 +27,14 @@ def main() -> None:
         parser.error(f"{args.data} is not a folder; name the data with --data or CIYI_DATA")
 
     CACHE.mkdir(parents=True, exist_ok=True)
+    workspace = args.workspace and args.workspace.resolve()
     rows = []
     for name in names:
         print(f"running {name}", file=sys.stderr)
         with TemporaryDirectory(dir=CACHE) as scratch:
-            setting = Setting(args.data.resolve(), Path(scratch), args.threads, args.quick)
+            setting = Setting(
+                args.data.resolve(), Path(scratch), args.threads, args.quick, workspace
+            )
             rows += JOBS[name](setting)
     print(report.table(rows), report.machine(args.threads), sep="\n\n")
 

@@ -21,3 +21,5 @@ class Setting:
     """An empty folder, removed after the job."""
     threads: int
     quick: bool
+    workspace: Path | None
+    """A workspace whose `word` model is served, in place of the one trained on the news."""

@@ -12,7 +12,7 @@ from setting import CACHE
 
 
 def cached(name: str, write: Callable[[Path], object]) -> Path:
-    """The cached file `name`. An interrupted `write` leaves nothing under that name."""
+    """The cached file or folder `name`. An interrupted `write` leaves nothing under that name."""
     path = CACHE / name
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
