@@ -1,0 +1,7 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target/", ".venv/"] },
+  { ...js.configs.recommended, files: ["crates/ciyi-web/assets/*.js"], languageOptions: { globals: globals.browser } },
+];
