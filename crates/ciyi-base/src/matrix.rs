@@ -1,5 +1,7 @@
 //! Small operations on vectors, and on matrices stored row by row.
 
+use std::collections::BTreeSet;
+
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_tensor::Matrix;
 
@@ -53,37 +55,51 @@ pub fn dots(a: &[f32], b: &[f32], dim: usize) -> Vec<f32> {
     out
 }
 
-fn column_means(rows: &[f32], dim: usize, value: impl Fn(f32) -> f32) -> Vec<f32> {
-    let mut sums = vec![0.0; dim];
-    for row in rows.chunks_exact(dim) {
-        sums.iter_mut()
-            .zip(row)
-            .for_each(|(sum, &x)| *sum += f64::from(value(x)));
+/// Each dimension's mean over the rows, and what scales its standard deviation to 1.
+pub fn moments<'a>(rows: impl Iterator<Item = &'a [f32]>, dim: usize) -> [Vec<f32>; 2] {
+    let (mut sums, mut squares, mut n) = (vec![0.0; dim], vec![0.0; dim], f64::MIN_POSITIVE);
+    for row in rows {
+        for ((sum, square), &x) in sums.iter_mut().zip(&mut squares).zip(row) {
+            *sum += f64::from(x);
+            *square += f64::from(x).powi(2);
+        }
+        n += 1.0;
     }
-    sums.iter()
-        .map(|sum| (sum / (rows.len() / dim) as f64) as f32)
-        .collect()
+    let scale = |(sum, square): (&f64, &f64)| {
+        (square / n - (sum / n).powi(2)).max(1e-12).sqrt().recip() as f32
+    };
+    [
+        sums.iter().map(|sum| (sum / n) as f32).collect(),
+        sums.iter().zip(&squares).map(scale).collect(),
+    ]
 }
 
 /// Subtracts the mean row from every row.
 pub fn centre(rows: &mut [f32], dim: usize) {
-    let means = column_means(rows, dim, |x| x);
+    let [means, _] = moments(rows.chunks_exact(dim), dim);
     for row in rows.chunks_exact_mut(dim) {
         row.iter_mut().zip(&means).for_each(|(x, mean)| *x -= mean);
     }
 }
 
-/// Gives each dimension mean 0 and variance 1.
-pub fn standardise(rows: &mut [f32], dim: usize) {
-    centre(rows, dim);
-    let variances = column_means(rows, dim, |x| x * x);
-    let scales: Vec<_> = variances
-        .iter()
-        .map(|v| v.max(1e-12).sqrt().recip())
-        .collect();
-    for row in rows.chunks_exact_mut(dim) {
-        row.iter_mut()
-            .zip(&scales)
-            .for_each(|(x, scale)| *x *= scale);
+/// Gives each dimension mean 0 and variance 1, within each group of rows that `group` numbers.
+pub fn standardise(rows: &mut [f32], dim: usize, group: impl Fn(usize) -> usize) {
+    let groups: BTreeSet<_> = (0..rows.len() / dim).map(&group).collect();
+    for number in groups {
+        let members = rows
+            .chunks_exact(dim)
+            .enumerate()
+            .filter(|(i, _)| group(*i) == number);
+        let [means, scales] = moments(members.map(|(_, row)| row), dim);
+        for (_, row) in rows
+            .chunks_exact_mut(dim)
+            .enumerate()
+            .filter(|(i, _)| group(*i) == number)
+        {
+            row.iter_mut()
+                .zip(&means)
+                .zip(&scales)
+                .for_each(|((x, mean), scale)| *x = (*x - mean) * scale);
+        }
     }
 }

@@ -6,6 +6,7 @@ use ciyi::{EncoderOptions, Encoding, Precision, ReadOptions, UserWord};
 use clap::{Args, Parser};
 
 use crate::commands::Command;
+use crate::printer::Printer;
 
 /// A workbench for the meaning of Chinese words.
 #[derive(Parser)]
@@ -86,5 +87,31 @@ impl EncoderArgs {
             model: self.model.clone(),
             precision: self.precision,
         }
+    }
+}
+
+#[derive(Args)]
+pub struct PlotArgs {
+    /// Also draw the result
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "plot")]
+    force: bool,
+}
+
+impl PlotArgs {
+    /// Writes the picture, if one was asked for. On standard output it stands alone.
+    pub fn save(
+        &self,
+        out: &mut Printer,
+        draw: impl FnOnce() -> ciyi::Result<String>,
+    ) -> ciyi::Result<()> {
+        let Some(path) = &self.plot else {
+            return Ok(());
+        };
+        let mut output = out.file(path, self.force)?;
+        output.put(draw()?.as_bytes())?;
+        output.finish()
     }
 }

@@ -10,12 +10,24 @@ use unicode_width::UnicodeWidthStr;
 pub struct Printer {
     pub json: bool,
     pub output: Output,
+    /// Set once standard output carries a file, which a summary would spoil.
+    is_taken: bool,
 }
 
 impl Printer {
     pub fn new(json: bool) -> Result<Self> {
         let output = Output::create(Path::new("-"), false)?;
-        Ok(Self { json, output })
+        Ok(Self {
+            json,
+            output,
+            is_taken: false,
+        })
+    }
+
+    /// Begins a file that the user named, which may be `-`.
+    pub fn file(&mut self, path: &Path, force: bool) -> Result<Output> {
+        self.is_taken |= path == Path::new("-");
+        Output::create(path, force)
     }
 
     /// Prints `value` as one line of JSON, or else what `text` makes of it.
@@ -24,6 +36,9 @@ impl Printer {
         value: &T,
         text: impl FnOnce(&T) -> String,
     ) -> Result<()> {
+        if self.is_taken {
+            return Ok(());
+        }
         let text = match self.json {
             true => {
                 serde_json::to_string(value).map_err(|e| ciyi::Error::Invalid(e.to_string()))?

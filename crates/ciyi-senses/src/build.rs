@@ -2,15 +2,18 @@
 
 use std::path::Path;
 
-use ciyi_base::{Job, Result, Slot, Stage, Steps};
+use ciyi_base::matrix::moments;
+use ciyi_base::{Job, Result, Slot, Stage, Steps, TensorWriter};
 use ciyi_bert::{Encoder, Passage};
 use ciyi_wordnet::Lexicon;
 use serde::Serialize;
 
-use crate::Meta;
+use crate::best::Ranker;
 use crate::context::{Context, Role, contexts};
 use crate::rows::Rows;
 use crate::shards::{self, Shards};
+use crate::vectors::MOMENTS;
+use crate::{Meta, SenseVectors};
 
 /// With BERT-base a shard is 12 MB, and an interruption loses under a minute on two cores.
 const SHARD_ROWS: usize = 2000;
@@ -47,10 +50,22 @@ pub fn build(
 
     let stage = job.stage("Averaging senses", Steps::Items(contexts.len() as u64));
     let shape = (lexicon.senses().len(), encoder.dim());
+    let mut moments = Vec::new();
     for role in Role::ALL {
         let contexts = contexts.iter().filter(|context| context.role == role);
-        write_means(&draft.path(role.file()), shape, contexts, &shards, &stage)?;
+        moments.push(write_means(
+            &draft.path(role.file()),
+            shape,
+            contexts,
+            &shards,
+            &stage,
+        )?);
     }
+    let mut writer = TensorWriter::default();
+    for (role, moments) in Role::ALL.iter().zip(&moments) {
+        writer.add(role.file(), &[2, encoder.dim()], moments);
+    }
+    writer.write(&draft.path(MOMENTS))?;
     drop(stage);
 
     let examples: Vec<_> = contexts
@@ -64,7 +79,7 @@ pub fn build(
         encoded,
         reused: wanted.len() - encoded,
     };
-    draft.commit(&Meta {
+    let meta = Meta {
         model: model.into(),
         encoder_fingerprint: encoder.fingerprint().into(),
         lexicon_fingerprint: lexicon.fingerprint().into(),
@@ -72,7 +87,11 @@ pub fn build(
         hidden_size: encoder.hidden_size(),
         senses_with_vector: report.senses_with_vector,
         shards: shards.names,
-    })?;
+        ranker: Ranker::built_in().clone(),
+    };
+    let vectors = SenseVectors::in_generation(slot, &draft, meta.clone(), lexicon)?;
+    let ranker = Ranker::fit(lexicon, &vectors)?;
+    draft.commit(&Meta { ranker, ..meta })?;
     if let Err(error) = remove_unused_shards(slot, job) {
         job.warn(format!(
             "unused vectors stay on disk until the next build: {error}"
@@ -112,14 +131,15 @@ fn encode_missing(
     Ok(missing.len())
 }
 
-/// Writes each sense's mean vector, labelled with the number of vectors in it.
+/// Writes each sense's mean vector, labelled with the number of vectors in it, and returns
+/// the moments of those means.
 fn write_means<'a>(
     path: &Path,
     (senses, dim): (usize, usize),
     contexts: impl Iterator<Item = &'a Context<'a>>,
     shards: &Shards,
     stage: &Stage,
-) -> Result<()> {
+) -> Result<Vec<f32>> {
     let mut places: Vec<_> = contexts.map(|c| (shards.places[&c.key], c.sense)).collect();
     places.sort_unstable();
     let (mut sums, mut counts) = (vec![0f32; senses * dim], vec![0u64; senses]);
@@ -140,7 +160,12 @@ fn write_means<'a>(
     for (row, &count) in sums.chunks_mut(dim).zip(&counts) {
         row.iter_mut().for_each(|sum| *sum /= count.max(1) as f32);
     }
-    Rows::write(path, &counts, dim, &sums)
+    Rows::write(path, &counts, dim, &sums)?;
+    let rows = sums
+        .chunks(dim)
+        .zip(&counts)
+        .filter(|(_, count)| **count > 0);
+    Ok(moments(rows.map(|(row, _)| row), dim).concat())
 }
 
 fn remove_unused_shards(slot: &Slot, job: &Job) -> Result<()> {

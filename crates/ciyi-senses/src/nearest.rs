@@ -1,7 +1,7 @@
 //! The senses of other words that are nearest to a sense.
 
 use ciyi_base::Result;
-use ciyi_base::matrix::{dots, normalise, standardise};
+use ciyi_base::matrix::dots;
 use ciyi_wordnet::Lexicon;
 use rayon::prelude::*;
 
@@ -25,13 +25,10 @@ impl SenseIndex {
         rows.par_chunks_mut(dim)
             .zip(&senses)
             .try_for_each(|(row, &sense)| {
-                for layer in vectors.sense(sense)?.unwrap_or_default().chunks_exact(dim) {
-                    row.iter_mut().zip(layer).for_each(|(sum, x)| *sum += x);
-                }
-                Result::<()>::Ok(())
+                vectors
+                    .usage(sense)
+                    .map(|usage| row.copy_from_slice(&usage))
             })?;
-        standardise(&mut rows, dim);
-        rows.par_chunks_mut(dim).for_each(|row| _ = normalise(row));
         Ok(Self { senses, rows, dim })
     }
 

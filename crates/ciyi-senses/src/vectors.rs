@@ -1,18 +1,24 @@
 //! Reading what a build stored.
 
+use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use ciyi_base::{Error, Result, Slot};
+use ciyi_base::matrix::distance;
+use ciyi_base::{Error, Generation, Result, Slot, Tensor};
 use ciyi_wordnet::{Example, Lexicon};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::best::Ranker;
 use crate::context::{Role, example_key};
+use crate::profile::Profiles;
 use crate::rows::Rows;
 use crate::shards::{self, Place};
 
 const FORMAT: u32 = 1;
+
+pub(crate) const MOMENTS: &str = "moments.safetensors";
 
 /// The slot for sense vectors in `dir`.
 pub fn slot(dir: PathBuf) -> Slot {
@@ -20,7 +26,7 @@ pub fn slot(dir: PathBuf) -> Slot {
 }
 
 /// What made the stored vectors. It is the `meta` of the slot's manifest.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Meta {
     /// The encoder's name for people.
     pub model: String,
@@ -35,15 +41,16 @@ pub struct Meta {
     /// How many senses have a sense vector.
     pub senses_with_vector: usize,
     pub(crate) shards: Vec<String>,
+    pub(crate) ranker: Ranker,
 }
 
 /// The vectors of one lexicon, by index into [`Lexicon::senses`]. Every file is mapped on
 /// opening, so a later build does not disturb them. Reading a damaged row is an error.
 pub struct SenseVectors {
     meta: Meta,
-    senses: Rows,
-    definitions: Rows,
-    lemmas: Rows,
+    /// Each role's rows, and the means and then the scales that standardise their dimensions.
+    matrices: Vec<(Rows, Tensor<f32>)>,
+    pub(crate) profiles: Profiles,
     shards: Vec<Rows>,
     /// Made on first use, as most commands read no example's vector.
     places: OnceLock<HashMap<u64, Place>>,
@@ -61,17 +68,65 @@ impl SenseVectors {
                         .into(),
                 ));
             }
-            let matrix = |role: Role| Rows::open(&generation.path(role.file()), slot);
-            let shards = meta.shards.iter().map(|name| shards::open(slot, name));
-            Ok(Self {
-                senses: matrix(Role::Example)?,
-                definitions: matrix(Role::Definition)?,
-                lemmas: matrix(Role::Lemma)?,
-                shards: shards.collect::<Result<_>>()?,
-                places: OnceLock::new(),
-                meta,
-            })
+            Self::in_generation(slot, generation, meta, lexicon)
         })
+    }
+
+    pub(crate) fn in_generation(
+        slot: &Slot,
+        generation: &Generation,
+        meta: Meta,
+        lexicon: &Lexicon,
+    ) -> Result<Self> {
+        let moments = generation.tensors(MOMENTS)?;
+        let matrix = |role: Role| {
+            Ok((
+                Rows::open(&generation.path(role.file()), slot)?,
+                moments.get(role.file())?,
+            ))
+        };
+        let shards = meta.shards.iter().map(|name| shards::open(slot, name));
+        Ok(Self {
+            matrices: Role::ALL.into_iter().map(matrix).collect::<Result<_>>()?,
+            profiles: Profiles::new(lexicon.senses().len()),
+            shards: shards.collect::<Result<_>>()?,
+            places: OnceLock::new(),
+            meta,
+        })
+    }
+
+    /// The ranker that was fitted when they were built.
+    pub(crate) fn ranker(&self) -> &Ranker {
+        &self.meta.ranker
+    }
+
+    fn rows(&self, role: Role) -> &Rows {
+        &self.matrices[role as usize].0
+    }
+
+    /// A row with each dimension standardised over the lexicon. Empty if the sense has none.
+    pub(crate) fn standardised(&self, role: Role, sense: usize) -> Result<Vec<f32>> {
+        let mut row = mean(self.rows(role), sense)?.unwrap_or_default();
+        let (means, scales) = self.matrices[role as usize].1.split_at(self.meta.dim);
+        row.iter_mut()
+            .zip(means)
+            .zip(scales)
+            .for_each(|((x, mean), scale)| *x = (*x - mean) * scale);
+        Ok(row)
+    }
+
+    /// The Euclidean distance of each pair's sense vectors. `None` if either sense has none.
+    pub(crate) fn distances(&self, pairs: &[(usize, usize)]) -> Result<Vec<Option<f32>>> {
+        let mut rows = HashMap::default();
+        for sense in pairs.iter().flat_map(|&(a, b)| [a, b]) {
+            if let Entry::Vacant(entry) = rows.entry(sense) {
+                entry.insert(self.sense(sense)?);
+            }
+        }
+        Ok(pairs
+            .iter()
+            .map(|(a, b)| Some(distance(rows[a].as_ref()?, rows[b].as_ref()?)))
+            .collect())
     }
 
     /// What made them.
@@ -81,7 +136,7 @@ impl SenseVectors {
 
     /// Whether a sense has a sense vector.
     pub fn has(&self, sense: usize) -> bool {
-        self.senses
+        self.rows(Role::Example)
             .labels
             .get(sense)
             .is_some_and(|&count| count > 0)
@@ -89,17 +144,17 @@ impl SenseVectors {
 
     /// The mean of a sense's examples' vectors. `None` without a usable example.
     pub fn sense(&self, sense: usize) -> Result<Option<Vec<f32>>> {
-        mean(&self.senses, sense)
+        mean(self.rows(Role::Example), sense)
     }
 
     /// The vector of the definition in `lemma：definition`. `None` without a definition.
     pub fn definition(&self, sense: usize) -> Result<Option<Vec<f32>>> {
-        mean(&self.definitions, sense)
+        mean(self.rows(Role::Definition), sense)
     }
 
     /// The vector of the lemma in `lemma：definition`.
     pub fn lemma_in_definition(&self, sense: usize) -> Result<Option<Vec<f32>>> {
-        mean(&self.lemmas, sense)
+        mean(self.rows(Role::Lemma), sense)
     }
 
     /// The vector of the target of one of the lexicon's examples. `None` without a target.

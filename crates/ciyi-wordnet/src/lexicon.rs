@@ -131,6 +131,11 @@ impl Lexicon {
         &self.neighbours[sense]
     }
 
+    /// Whether a hypernym link between these senses may be suggested.
+    pub fn is_open(&self, _hyponym: usize, _hypernym: usize) -> bool {
+        true
+    }
+
     /// The senses that are the `relation` of `sense`.
     pub fn related(&self, sense: usize, relation: Relation) -> impl Iterator<Item = usize> {
         let neighbours = self.neighbours(sense).iter();

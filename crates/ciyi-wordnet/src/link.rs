@@ -66,6 +66,11 @@ impl Relation {
             .find(|relation| relation.name() == name)
     }
 
+    /// Whether it says that two senses mean the same.
+    pub fn is_equivalence(self) -> bool {
+        matches!(self, Self::Synonym | Self::VarWord | Self::Variant)
+    }
+
     /// The same relation seen from the target.
     pub fn inverse(self) -> Self {
         match self {

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use ciyi_base::{Error, Job, Result, Slot, TensorWriter};
+use ciyi_base::{Error, Generation, Job, Result, Slot, TensorWriter};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{Lexicon, Sense};
@@ -66,11 +67,7 @@ impl Lexicon {
 
     /// Reads the lexicon that `slot` holds.
     pub fn load(slot: &Slot) -> Result<Self> {
-        slot.open::<Summary, _>(|generation, _| {
-            let bytes = generation.tensors(FILE)?.get::<u8>(TENSOR)?;
-            let contents = postcard::from_bytes(&bytes).map_err(|e| generation.corrupt(FILE, e))?;
-            Ok(Self::new(contents))
-        })
+        slot.open::<Summary, _>(|generation, _| read(generation).map(Self::new))
     }
 
     /// Makes this the lexicon that `slot` holds. A different one is replaced only with `force`.
@@ -90,11 +87,7 @@ impl Lexicon {
                 )));
             }
         };
-        let bytes = postcard::to_stdvec(&self.contents).expect("plain data");
-        let mut writer = TensorWriter::default();
-        writer
-            .add(TENSOR, &[bytes.len()], &bytes)
-            .write(&draft.path(FILE))?;
+        write(&draft, &self.contents)?;
         job.check()?;
         draft.commit(&self.summary())?;
         Ok(saved)
@@ -115,4 +108,16 @@ impl Lexicon {
         // An edition keeps most ids, and strangers share next to none: a quarter lies between.
         Ok(kept * 4 >= old.senses().len().min(self.senses().len()))
     }
+}
+
+pub(crate) fn write(generation: &Generation, contents: &impl Serialize) -> Result<()> {
+    let bytes = postcard::to_stdvec(contents).expect("plain data");
+    TensorWriter::default()
+        .add(TENSOR, &[bytes.len()], &bytes)
+        .write(&generation.path(FILE))
+}
+
+pub(crate) fn read<T: DeserializeOwned>(generation: &Generation) -> Result<T> {
+    let bytes = generation.tensors(FILE)?.get::<u8>(TENSOR)?;
+    postcard::from_bytes(&bytes).map_err(|e| generation.corrupt(FILE, e))
 }

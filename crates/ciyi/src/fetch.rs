@@ -6,7 +6,7 @@ use ciyi_base::{Error, Job, ReadOptions, Result};
 use ciyi_fetch::{Dataset, FetchOptions};
 use serde::Serialize;
 
-use crate::{Imported, Workspace};
+use crate::{Import, Workspace};
 
 /// What a download brought.
 #[derive(Clone, Debug, Serialize)]
@@ -15,8 +15,8 @@ pub struct Fetched {
     pub folder: PathBuf,
     /// Its files.
     pub files: Vec<PathBuf>,
-    /// The lexicon, if it is one.
-    pub imported: Option<Imported>,
+    /// The lexicon or dictionary, if it is one.
+    pub imported: Option<Import>,
 }
 
 impl Workspace {
@@ -32,7 +32,9 @@ impl Workspace {
         let folder = self.download_folder(dataset);
         let files = ciyi_fetch::fetch(dataset, &folder, options, job)?;
         let import = || self.import_wordnet(&folder, ReadOptions::default(), force, job);
-        let imported = (dataset == Dataset::Cwn).then(import).transpose()?;
+        let imported = matches!(dataset, Dataset::Cwn | Dataset::Moedict)
+            .then(import)
+            .transpose()?;
         Ok(Fetched {
             folder,
             files,

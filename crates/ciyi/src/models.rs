@@ -1,6 +1,6 @@
 //! The workspace's word models.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ciyi_base::matrix::standardise;
 use ciyi_base::{Error, Job, Output, ReadOptions, Result, Steps};
@@ -76,17 +76,16 @@ impl Workspace {
         Err(Error::Missing(advice))
     }
 
-    /// Writes a model to a file or `-` in a format that other tools read.
+    /// Writes a model in a format that other tools read.
     pub fn export_vectors(
         &self,
         name: &str,
-        path: &Path,
+        mut output: Output,
         format: ExportFormat,
-        force: bool,
         job: &Job,
     ) -> Result<ModelInfo> {
         let model = self.model(Some(name))?;
-        let mut output = Output::create(path, force)?;
+
         let stage = job.stage("Writing vectors", Steps::Items(model.info().words as u64));
         model.export(format, &stage, |bytes| output.put(bytes))?;
         output.finish()?;
@@ -113,7 +112,8 @@ impl Workspace {
         let layer = (2 * encoder.layers()).div_ceil(3);
         let mut rows = encoder.embed_layers(&passages, layer..layer + 1, &stage)?;
         let dim = encoder.hidden_size();
-        standardise(&mut rows, dim);
+        // BERT's vectors tell the number of characters, which would otherwise sort the neighbours.
+        standardise(&mut rows, dim, |id| words[id].chars().count().min(3));
         let origin = Origin::Distilled {
             encoder: options.model.clone(),
         };

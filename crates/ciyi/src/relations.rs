@@ -1,37 +1,31 @@
 //! Sense vectors, and the links that they suggest.
 
 use std::path::Path;
-use std::str::FromStr;
+
 use std::sync::{Arc, OnceLock};
 
 use ciyi_base::{Columns, Error, Job, ReadOptions, Result, read_text};
-use ciyi_senses::paper::{self, Ranking, Suggestion};
-use ciyi_senses::{BuildReport, SenseIndex, SenseVectors};
-use ciyi_wordnet::Lexicon;
+
+use ciyi_senses::{
+    BuildReport, Classical, Gold, LinkEvaluation, Method, Morphology, Ranking, SenseIndex,
+    SenseVectors, Study, Suggestion, best, paper,
+};
+use ciyi_wordnet::{Dictionary, Lexicon};
 
 use crate::{EncoderOptions, Workspace};
 
-/// A way of ranking sense pairs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Method {
-    /// Tseng and Hsieh's: by the distance between sense vectors.
-    #[default]
-    Paper,
-}
-
-impl FromStr for Method {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name {
-            "paper" => Ok(Self::Paper),
-            _ => Err("use paper"),
-        }
-    }
+/// What to score the methods against.
+#[derive(Clone, Copy, Debug)]
+pub enum GoldSource<'a> {
+    /// The wordnet's own links.
+    Wordnet,
+    /// A table of judged words.
+    File(&'a Path, ReadOptions),
 }
 
 /// A lexicon with its sense vectors.
 pub struct Linker {
+    workspace: Workspace,
     lexicon: Arc<Lexicon>,
     vectors: SenseVectors,
     index: OnceLock<SenseIndex>,
@@ -53,6 +47,7 @@ impl Workspace {
     pub(crate) fn linker_for(&self, lexicon: Arc<Lexicon>) -> Result<Linker> {
         let vectors = SenseVectors::open(&self.senses_slot(), &lexicon)?;
         Ok(Linker {
+            workspace: self.clone(),
             lexicon,
             vectors,
             index: OnceLock::new(),
@@ -81,16 +76,59 @@ impl Linker {
 
     /// All sense pairs of two lemmas, best first.
     pub fn rank(&self, word: &str, head: &str, method: Method) -> Result<Ranking> {
-        match method {
-            Method::Paper => paper::rank(&self.lexicon, &self.vectors, word, head),
-        }
+        self.vectors.rank(&self.lexicon, word, head, method)
     }
 
     /// Links that the wordnet lacks, best first.
-    pub fn suggest(&self, method: Method) -> Result<Vec<Suggestion>> {
-        match method {
-            Method::Paper => paper::suggest(&self.lexicon, &self.vectors),
-        }
+    pub fn suggest(&self, method: Method, classical: Classical) -> Result<Vec<Suggestion>> {
+        let suggest = match method {
+            Method::Paper => paper::suggest,
+            Method::Best => best::suggest,
+        };
+        suggest(&self.lexicon, &self.vectors, &self.morphology(classical)?)
+    }
+
+    /// The grouping study.
+    pub fn study(&self, seed: u64, job: &Job) -> Result<Study> {
+        ciyi_senses::study(&self.lexicon, &self.vectors, seed, job)
+    }
+
+    /// Scores both methods.
+    pub fn evaluate(
+        &self,
+        gold: GoldSource,
+        classical: Classical,
+        job: &Job,
+    ) -> Result<Vec<LinkEvaluation>> {
+        let sets = match gold {
+            GoldSource::Wordnet => Gold::of_wordnet(&self.lexicon).into(),
+            GoldSource::File(path, options) => vec![Gold::read(path, options, &self.lexicon)?],
+        };
+        ciyi_senses::evaluate(
+            &self.lexicon,
+            &self.vectors,
+            &self.morphology(classical)?,
+            &sets,
+            job,
+        )
+    }
+
+    /// The workspace's dictionary and the counts of its model `word`, as far as it has them.
+    fn morphology(&self, classical: Classical) -> Result<Morphology> {
+        let model = match self.workspace.model(Some("word")) {
+            Err(Error::Missing(_)) => None,
+            model => Some(model?),
+        };
+        let count = move |word: &str| {
+            model
+                .as_ref()
+                .and_then(|model| model.count(model.find(word)?))
+        };
+        Ok(Morphology {
+            dictionary: Dictionary::load(&self.workspace.dictionary_slot())?,
+            classical,
+            frequency: Box::new(move |word| count(word).unwrap_or(0)),
+        })
     }
 }
 

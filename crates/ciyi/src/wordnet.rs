@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use ciyi_base::{Job, ReadOptions, Result};
-use ciyi_wordnet::{ImportReport, Lexicon, Relation, Saved, Summary};
+use ciyi_wordnet::{
+    Dictionary, DictionarySummary, ImportReport, Lexicon, Relation, Saved, Summary,
+};
 use serde::Serialize;
 
 use crate::Workspace;
@@ -21,21 +23,37 @@ pub struct Imported {
     pub report: ImportReport,
 }
 
+/// What was imported.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Import {
+    /// A wordnet.
+    Lexicon(Imported),
+    /// The Ministry of Education's dictionary, which stands beside the wordnet.
+    Dictionary(DictionarySummary),
+}
+
 impl Workspace {
-    /// Imports a lexicon. One that is not an edition of the workspace's needs `force`.
+    /// Imports a lexicon or the dictionary. A lexicon that is not an edition of the workspace's
+    /// needs `force`.
     pub fn import_wordnet(
         &self,
         path: &Path,
         read: ReadOptions,
         force: bool,
         job: &Job,
-    ) -> Result<Imported> {
+    ) -> Result<Import> {
+        if let Some(file) = Dictionary::find(path) {
+            return Dictionary::read(&file)?
+                .save(&self.dictionary_slot(), job)
+                .map(Import::Dictionary);
+        }
         let (lexicon, report) = ciyi_wordnet::import(path, read, job)?;
-        Ok(Imported {
+        Ok(Import::Lexicon(Imported {
             saved: lexicon.save(&self.wordnet_slot(), force, job)?,
             lexicon: lexicon.summary(),
             report,
-        })
+        }))
     }
 
     /// Reads the lexicon.

@@ -68,6 +68,10 @@ impl Workspace {
         ciyi_wordnet::slot(self.root.join("wordnet"))
     }
 
+    pub(crate) fn dictionary_slot(&self) -> Slot {
+        ciyi_wordnet::Dictionary::slot(self.root.join("dictionary"))
+    }
+
     pub(crate) fn senses_slot(&self) -> Slot {
         ciyi_senses::slot(self.root.join("senses"))
     }

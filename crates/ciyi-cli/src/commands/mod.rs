@@ -1,5 +1,6 @@
 //! The commands. Each module has its commands' flags, and prints their results.
 
+mod relations;
 mod senses;
 mod serve;
 mod text;
@@ -46,7 +47,7 @@ pub enum Command {
     Senses(senses::Senses),
     /// Rank and suggest hypernym links between senses
     #[command(subcommand)]
-    Relations(senses::Relations),
+    Relations(relations::Relations),
     /// Serve the web app and its JSON API
     Serve(serve::Serve),
 }

@@ -1,12 +1,14 @@
-//! `embed`, `senses` and `relations`.
+//! `embed` and `senses`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use ciyi::{Error, Lexicon, Method, Output, Ranking, Result, Suggestion};
+use ciyi::plot::draw_study;
+use ciyi::{Lexicon, Result, Study};
 use clap::{Args, Subcommand};
 
 use super::Context;
-use crate::args::{EncoderArgs, ReadArgs};
+use super::relations::gloss;
+use crate::args::{EncoderArgs, PlotArgs, ReadArgs};
 use crate::printer::{count, measure, table};
 
 #[derive(Args)]
@@ -35,11 +37,9 @@ impl Embed {
         }: &mut Context,
     ) -> Result<()> {
         let (read, encoder) = (self.read.options(), self.encoder.options());
-        let output = Output::create(&self.out, self.force)?;
+        let output = out.file(&self.out, self.force)?;
         let shape = workspace.embed_file(&self.file, read, &encoder, output, job)?;
-        if self.out == Path::new("-") {
-            return Ok(());
-        }
+
         out.print(&shape, |s| {
             format!(
                 "Wrote {} × {} values to {}.",
@@ -55,6 +55,17 @@ impl Embed {
 pub enum Senses {
     /// Build a vector for every sense of the wordnet; it resumes, and encodes only what is new
     Build(EncoderArgs),
+    /// Measure how well examples group by sense, and list what groups worst
+    Study {
+        /// How many lemmas, sense pairs and examples to list
+        #[arg(short, default_value_t = 10)]
+        n: usize,
+        /// The seed of the permuted and the random vectors
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+        #[command(flatten)]
+        plot: PlotArgs,
+    },
 }
 
 impl Senses {
@@ -67,6 +78,15 @@ impl Senses {
         }: &mut Context,
     ) -> Result<()> {
         match self {
+            Self::Study { n, seed, plot } => {
+                let linker = workspace.linker()?;
+                let mut study = linker.study(seed, job)?;
+                study.worst_pairs.truncate(n);
+                study.stray_examples.truncate(n);
+                plot.save(out, || Ok(draw_study(&study).0))?;
+                study.worst_lemmas.truncate(n);
+                out.print(&study, |study| describe_study(linker.lexicon(), study))
+            }
             Self::Build(encoder) => out.print(&workspace.build_senses(&encoder.options(), job)?, |report| {
                 let [vectors, senses, examples, encoded, reused] =
                     [report.senses_with_vector, report.senses, report.examples, report.encoded, report.reused].map(count);
@@ -79,127 +99,49 @@ impl Senses {
     }
 }
 
-#[derive(Subcommand)]
-pub enum Relations {
-    /// List all sense pairs of two lemmas, the likeliest hypernym link first
-    Rank {
-        /// The more specific word, such as 鋼琴
-        #[arg(required_unless_present = "pairs", requires = "head")]
-        word: Option<String>,
-        /// The more general word, such as 琴
-        head: Option<String>,
-        /// A file of WORD<tab>HEAD lines
-        #[arg(long, value_name = "FILE", conflicts_with = "word")]
-        pairs: Option<PathBuf>,
-        #[arg(long, default_value = "paper")]
-        method: Method,
-        #[command(flatten)]
-        read: ReadArgs,
-    },
-    /// List links that the wordnet lacks, best first
-    Suggest {
-        /// How many [default: all]
-        #[arg(short)]
-        n: Option<usize>,
-        #[arg(long, default_value = "paper")]
-        method: Method,
-    },
-}
-
-impl Relations {
-    pub fn run(
-        self,
-        Context {
-            workspace,
-            job,
-            out,
-        }: &mut Context,
-    ) -> Result<()> {
-        let linker = workspace.linker()?;
-        let lexicon = linker.lexicon();
-        match self {
-            Self::Rank {
-                pairs: Some(path),
-                method,
-                read,
-                ..
-            } => {
-                for [word, head] in ciyi::read_pairs(&path, read.options())? {
-                    let ranking = match linker.rank(&word, &head, method) {
-                        // One unknown word does not cost the rest of a list, or shift its lines.
-                        Err(Error::Missing(message)) => {
-                            job.warn(message);
-                            Ranking {
-                                word,
-                                head,
-                                pairs: Vec::new(),
-                            }
-                        }
-                        ranking => ranking?,
-                    };
-                    out.print(&ranking, |r| {
-                        format!("{} → {}\n{}", r.word, r.head, ranking_table(lexicon, r))
-                    })?;
-                }
-                Ok(())
-            }
-            Self::Rank {
-                word, head, method, ..
-            } => {
-                let ranking =
-                    linker.rank(&word.unwrap_or_default(), &head.unwrap_or_default(), method)?;
-                out.print(&ranking, |ranking| ranking_table(lexicon, ranking))
-            }
-            Self::Suggest { n, method } => {
-                let mut suggestions = linker.suggest(method)?;
-                suggestions.truncate(n.unwrap_or(usize::MAX));
-                out.print_each(&suggestions, |suggestions| {
-                    suggestions_table(lexicon, suggestions)
-                })
-            }
-        }
-    }
-}
-
-/// A sense's id, lemma and the start of its definition.
-fn gloss(lexicon: &Lexicon, id: &str) -> String {
-    /// Two of these fit on a wide terminal.
-    const CHARS: usize = 16;
-    let Some(sense) = lexicon.sense(id) else {
-        return id.into();
-    };
-    let start: String = sense.definition.chars().take(CHARS).collect();
-    let more = if start.len() < sense.definition.len() {
-        "…"
-    } else {
-        ""
-    };
-    format!("{id} {} {start}{more}", sense.lemma)
-}
-
-fn ranking_table(lexicon: &Lexicon, ranking: &Ranking) -> String {
-    let rows = (ranking.pairs.iter()).map(|pair| {
+fn describe_study(lexicon: &Lexicon, study: &Study) -> String {
+    let number = |x: f64| measure(Some(x));
+    let conditions = [
+        ("actual", study.actual),
+        ("permuted", study.permuted),
+        ("random", study.random),
+    ];
+    let conditions = conditions.map(|(name, pi)| vec![name.into(), number(pi.mean), number(pi.sd)]);
+    let lemmas = study.worst_lemmas.iter().map(|l| {
         vec![
-            measure(pair.score),
-            gloss(lexicon, &pair.hyponym),
-            gloss(lexicon, &pair.hypernym),
+            number(l.pi),
+            number(l.zeta),
+            l.senses.to_string(),
+            l.lemma.clone(),
         ]
     });
-    table(&["score>", "hyponym", "hypernym"], rows)
-}
-
-fn suggestions_table(lexicon: &Lexicon, suggestions: &[Suggestion]) -> String {
-    let rows = suggestions.iter().map(|link| {
-        let (hyponym, hypernym) = (
-            gloss(lexicon, &link.hyponym),
-            gloss(lexicon, &link.hypernym),
-        );
+    let pairs = study.worst_pairs.iter().map(|p| {
         vec![
-            measure(Some(link.distance)),
-            format!("{:?}", link.structure),
-            hyponym,
-            hypernym,
+            number(p.zeta),
+            gloss(lexicon, &p.senses[0]),
+            gloss(lexicon, &p.senses[1]),
         ]
     });
-    table(&["distance>", "", "hyponym", "hypernym"], rows)
+    let examples = study.stray_examples.iter().map(|e| {
+        vec![
+            gloss(lexicon, &e.sense),
+            gloss(lexicon, &e.nearer),
+            e.example.clone(),
+        ]
+    });
+    [
+        format!(
+            "{} polysemous lemmas among {} selected words and their characters.\n",
+            count(study.lemmas),
+            count(study.selected_words)
+        ),
+        table(&["π", "mean>", "SD>"], conditions),
+        table(
+            &["π>", "ζ>", "senses>", "lemmas that separate worst"],
+            lemmas,
+        ),
+        table(&["ζ>", "senses that separate worst", ""], pairs),
+        table(&["sense", "nearer sense", "example"], examples),
+    ]
+    .join("\n")
 }

@@ -1,13 +1,13 @@
 //! `near` and `vectors`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ciyi::plot::{Caption, MapStyle, draw_map};
-use ciyi::{Evaluation, ExportFormat, Filter, ModelInfo, Origin, Output, Result, Score};
+use ciyi::{Evaluation, ExportFormat, Filter, ModelInfo, Origin, Result, Score};
 use clap::{Args, Subcommand};
 
 use super::Context;
-use crate::args::{EncoderArgs, ReadArgs};
+use crate::args::{EncoderArgs, PlotArgs, ReadArgs};
 use crate::printer::{count, measure, table};
 
 #[derive(Args)]
@@ -21,44 +21,35 @@ pub struct Near {
     /// How many words to list [default: 10, or 40 with --plot]
     #[arg(short)]
     n: Option<usize>,
-    /// Also draw their ISOMAP map
-    #[arg(long, value_name = "FILE.svg")]
-    plot: Option<PathBuf>,
+    #[command(flatten)]
+    plot: PlotArgs,
     /// The map's dimensions; the fourth is colour
     #[arg(long, default_value_t = 2, requires = "plot", value_parser = clap::value_parser!(u8).range(2..=4))]
     dimensions: u8,
-    /// Replace the map's file if it exists
-    #[arg(long, requires = "plot")]
-    force: bool,
 }
 
 impl Near {
     pub fn run(self, Context { workspace, out, .. }: &mut Context) -> Result<()> {
         let model = workspace.model(self.model.as_deref())?;
         let query = self.query.join(" ");
-        let n = self.n.unwrap_or(if self.plot.is_some() {
+        let n = self.n.unwrap_or(if self.plot.plot.is_some() {
             ciyi_web::DEFAULT_WORDS
         } else {
             10
         });
         let near = model.near(&query, n, &Filter::default())?;
-        if let Some(path) = &self.plot {
+        self.plot.save(out, || {
             let map = model.map(&near, self.dimensions.into())?;
             let style = MapStyle {
                 title: &query,
                 ..MapStyle::default()
             };
-            let svg = draw_map(&map, &style, |id| Caption {
+            Ok(draw_map(&map, &style, |id| Caption {
                 text: model.word(id).into(),
                 link: None,
-            });
-            let mut output = Output::create(path, self.force)?;
-            output.put(svg.0.as_bytes())?;
-            output.finish()?;
-            if path == Path::new("-") {
-                return Ok(());
-            }
-        }
+            })
+            .0)
+        })?;
         out.print(&near, near_table)
     }
 }
@@ -137,10 +128,8 @@ impl Command {
                 } else {
                     ExportFormat::Text
                 };
-                let model = workspace.export_vectors(&name, &file, format, force, job)?;
-                if file == Path::new("-") {
-                    return Ok(());
-                }
+                let model =
+                    workspace.export_vectors(&name, out.file(&file, force)?, format, job)?;
                 out.print(&model, |model| {
                     format!(
                         "Wrote {} vectors to {}.",

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ciyi::{Entry, Imported, Result, Summary, Treatment};
+use ciyi::{Entry, Import, Imported, Result, Summary, Treatment};
 use clap::Subcommand;
 
 use super::Context;
@@ -11,7 +11,7 @@ use crate::printer::{count, table};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Import a lexicon: the folder of CWN's export, or a table of senses
+    /// Import a lexicon: the folder of CWN's export or a table of senses; or moedict
     Import {
         path: PathBuf,
         /// Replace a different lexicon
@@ -63,11 +63,18 @@ pub fn describe_lexicon(lexicon: &Summary) -> String {
     )
 }
 
-pub fn describe_import(
-    Imported {
+pub fn describe_import(import: &Import) -> String {
+    let Imported {
         lexicon, report, ..
-    }: &Imported,
-) -> String {
+    } = match import {
+        Import::Lexicon(imported) => imported,
+        Import::Dictionary(dictionary) => {
+            return format!(
+                "Imported the dictionary's {} characters, for word structure.",
+                count(dictionary.characters)
+            );
+        }
+    };
     let rows = report.findings.iter().map(|finding| {
         let treatment = match finding.treatment {
             Treatment::Repaired => "repaired",

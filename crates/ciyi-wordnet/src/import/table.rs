@@ -48,6 +48,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Source> {
                     .map(|id| (relation.into(), id.into())),
             );
         }
+        let examples = examples.replace(['\u{A0}', '\u{3000}'], " ");
         let examples = examples.split(" | ").filter(|example| !example.is_empty());
         entries.push(Entry {
             id,

@@ -118,7 +118,14 @@ fn fit(map: &Map, frame: Rect) -> Vec<[f32; 3]> {
     let room = [frame.width, frame.height].map(|side| side / 2.0 - MARGIN);
     let reach = |point: &[f32; 3]| match map.dimensions {
         2 => (point[0].abs() / room[0]).max(point[1].abs() / room[1]),
-        _ => point.iter().map(|x| x * x).sum::<f32>().sqrt() / room[0].min(room[1]),
+        // Room to turn all the way round the vertical axis, at the first pitch.
+        _ => {
+            let (across, (sin, cos)) = (
+                point[0].hypot(point[2]),
+                Camera::default().pitch.to_radians().sin_cos(),
+            );
+            (across / room[0]).max((point[1].abs() * cos + across * sin) / room[1])
+        }
     };
     let reach = centred.iter().map(reach).fold(1e-9, f32::max);
     centred

@@ -1,11 +1,13 @@
 //! Pictures, as SVG. Colours are attributes, so that a file stands alone and a page can override
 //! them by class.
 
+mod figures;
 mod labels;
 mod map;
 
 use maud::{Markup, html};
 
+pub use figures::{draw_errors, draw_study};
 pub use map::{Camera, Caption, MapStyle, cluster_marker, draw_map};
 
 const INK: &str = "#26221e";

@@ -1,0 +1,208 @@
+//! The learned method: a linear ranker over a word's sense pairs, and a logistic model of whether
+//! a sense's best pair is right at all.
+
+mod confidence;
+mod features;
+mod softmax;
+
+use std::sync::LazyLock;
+
+use ciyi_base::Result;
+use ciyi_wordnet::Lexicon;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use self::confidence::suggest;
+use self::features::{Features, Hidden};
+use self::softmax::Choice;
+use crate::{Gold, GoldPair, SenseVectors};
+
+/// How firmly the built-in weights hold, as the precision of a Gaussian prior. They come from some
+/// 300 compounds, so a compound's ranker leaves them slowly and any other pair's quickly.
+const COMPOUND_PRIOR: f64 = 8.0;
+const GENERAL_PRIOR: f64 = 1.0;
+
+/// A coefficient for each feature.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ranker {
+    /// For a word and a lemma that it ends in.
+    compound: Vec<f32>,
+    /// For any other two lemmas. Their links differ: more follow from the definition alone.
+    general: Vec<f32>,
+    confidence: Vec<f32>,
+}
+
+/// The coefficients by name, as `data/weights.json` has them.
+#[derive(Serialize, Deserialize)]
+struct Named {
+    ranker: serde_json::Map<String, serde_json::Value>,
+    confidence: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Ranker {
+    /// The weights that ship, which were fitted on model-labelled compounds.
+    pub fn built_in() -> &'static Self {
+        static BUILT_IN: LazyLock<Ranker> = LazyLock::new(|| {
+            let named: Named =
+                serde_json::from_str(include_str!("../../data/weights.json")).expect("tested");
+            let weights = |map: &serde_json::Map<_, _>, names: &[&str]| -> Vec<f32> {
+                names
+                    .iter()
+                    .map(|&name| map.get(name).and_then(|w| w.as_f64()).unwrap_or(0.0) as f32)
+                    .collect()
+            };
+            let ranker = weights(&named.ranker, &Features::NAMES);
+            Ranker {
+                compound: ranker.clone(),
+                general: ranker,
+                confidence: weights(&named.confidence, &confidence::Signs::NAMES),
+            }
+        });
+        &BUILT_IN
+    }
+
+    /// Fits the weights that ship, and returns the text of `data/weights.json`.
+    pub fn fit_built_in(
+        lexicon: &Lexicon,
+        vectors: &SenseVectors,
+        labels: &Gold,
+    ) -> Result<String> {
+        let pairs: Vec<_> = labels.pairs.iter().collect();
+        let choices = choices(lexicon, vectors, &pairs, &|_| false)?;
+        let compound = softmax::fit(&choices, &[0.0; Features::NAMES.len()], GENERAL_PRIOR);
+        let unfitted = Self {
+            general: compound.clone(),
+            compound,
+            confidence: vec![0.0; confidence::Signs::NAMES.len()],
+        };
+        let links = Gold::of_wordnet(lexicon);
+        let as_used = unfitted.learn(
+            lexicon,
+            vectors,
+            &links.iter().flat_map(|g| &g.pairs).collect::<Vec<_>>(),
+            &|_| false,
+        )?;
+        let confidence = as_used.fit_confidence(lexicon, vectors, labels, &links[0])?;
+        let named = |names: &[&str], weights: &[f32]| {
+            let round = |&weight: &f32| {
+                serde_json::Value::from((f64::from(weight) * 100.0).round() / 100.0)
+            };
+            names
+                .iter()
+                .map(|name| name.to_string())
+                .zip(weights.iter().map(round))
+                .collect()
+        };
+        let named = Named {
+            ranker: named(&Features::NAMES, &unfitted.compound),
+            confidence: named(&confidence::Signs::NAMES, &confidence),
+        };
+        Ok(serde_json::to_string_pretty(&named).expect("plain data"))
+    }
+
+    /// Learns from the lexicon's links, starting from the built-in weights.
+    pub fn fit(lexicon: &Lexicon, vectors: &SenseVectors) -> Result<Self> {
+        let links = Gold::of_wordnet(lexicon);
+        let pairs: Vec<_> = links.iter().flat_map(|gold| &gold.pairs).collect();
+        Self::built_in().learn(lexicon, vectors, &pairs, &|_| false)
+    }
+
+    /// No feature sees a link from a sense that is `hidden`.
+    pub(crate) fn learn(
+        &self,
+        lexicon: &Lexicon,
+        vectors: &SenseVectors,
+        pairs: &[&GoldPair],
+        hidden: Hidden,
+    ) -> Result<Self> {
+        let (compounds, others): (Vec<_>, Vec<_>) = pairs
+            .iter()
+            .partition(|pair| pair.word.ends_with(&pair.head));
+        let fit = |pairs: Vec<&GoldPair>, prior, precision| -> Result<_> {
+            Ok(softmax::fit(
+                &choices(lexicon, vectors, &pairs, hidden)?,
+                prior,
+                precision,
+            ))
+        };
+        Ok(Self {
+            compound: fit(compounds, &self.compound, COMPOUND_PRIOR)?,
+            general: fit(others, &self.general, GENERAL_PRIOR)?,
+            confidence: self.confidence.clone(),
+        })
+    }
+
+    /// Each pair's features and score.
+    fn score(
+        &self,
+        lexicon: &Lexicon,
+        vectors: &SenseVectors,
+        pairs: &[(usize, usize)],
+        hidden: Hidden,
+    ) -> Result<Vec<(Features, f32)>> {
+        let lemma = |sense: usize| &lexicon.senses()[sense].lemma;
+        let is_compound = pairs.iter().any(|&(a, b)| lemma(a).ends_with(lemma(b)));
+        let weights = if is_compound {
+            &self.compound
+        } else {
+            &self.general
+        };
+        let scored = |features: Features| {
+            (
+                features,
+                ciyi_base::matrix::dot(&features.values(), weights),
+            )
+        };
+        Ok(features::of_pairs(lexicon, vectors, pairs, hidden)?
+            .into_iter()
+            .map(scored)
+            .collect())
+    }
+
+    /// The probability of each of two lemmas' sense pairs, given that one is right.
+    pub(crate) fn probabilities(
+        &self,
+        lexicon: &Lexicon,
+        vectors: &SenseVectors,
+        pairs: &[(usize, usize)],
+    ) -> Result<Vec<f32>> {
+        self.probabilities_hiding(lexicon, vectors, pairs, &|_| false)
+    }
+
+    pub(crate) fn probabilities_hiding(
+        &self,
+        lexicon: &Lexicon,
+        vectors: &SenseVectors,
+        pairs: &[(usize, usize)],
+        hidden: Hidden,
+    ) -> Result<Vec<f32>> {
+        let scores: Vec<_> = self
+            .score(lexicon, vectors, pairs, hidden)?
+            .iter()
+            .map(|scored| scored.1)
+            .collect();
+        let total = softmax::log_sum(scores.iter().copied());
+        Ok(scores.iter().map(|score| (score - total).exp()).collect())
+    }
+}
+
+fn choices(
+    lexicon: &Lexicon,
+    vectors: &SenseVectors,
+    pairs: &[&GoldPair],
+    hidden: Hidden,
+) -> Result<Vec<Choice>> {
+    let choice = |gold: &&GoldPair| {
+        let pairs = gold.candidates(lexicon);
+        let features = features::of_pairs(lexicon, vectors, &pairs, hidden)?;
+        Ok(Choice {
+            rows: features.iter().flat_map(Features::values).collect(),
+            right: pairs.iter().map(|pair| gold.right.contains(pair)).collect(),
+        })
+    };
+    pairs
+        .par_iter()
+        .filter(|gold| !gold.right.is_empty())
+        .map(choice)
+        .collect()
+}

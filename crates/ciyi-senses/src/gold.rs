@@ -1,0 +1,138 @@
+//! Links that are known to be right, to learn from or to score against.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use ciyi_base::{Columns, Error, ReadOptions, Result, Row, read_text};
+use ciyi_wordnet::{Lexicon, Relation};
+
+use crate::links::sense_pairs;
+
+/// Two lemmas, and which of their sense pairs are right.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GoldPair {
+    /// The lower lemma.
+    pub word: String,
+    /// The upper lemma.
+    pub head: String,
+    /// Indexes of hyponym and hypernym. None if the word is no kind of the head.
+    pub right: Vec<(usize, usize)>,
+}
+
+impl GoldPair {
+    pub(crate) fn candidates(&self, lexicon: &Lexicon) -> Vec<(usize, usize)> {
+        sense_pairs(lexicon.senses_of(&self.word), lexicon.senses_of(&self.head))
+    }
+}
+
+/// A set of judged lemma pairs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gold {
+    /// Its name for people.
+    pub name: String,
+    /// The pairs.
+    pub pairs: Vec<GoldPair>,
+}
+
+impl Gold {
+    /// Groups judged sense pairs by their lemmas.
+    pub fn of_judgements(
+        lexicon: &Lexicon,
+        name: &str,
+        judged: impl Iterator<Item = ((usize, usize), bool)>,
+    ) -> Self {
+        let mut by_lemmas = BTreeMap::<_, Vec<_>>::new();
+        for ((a, b), is_right) in judged {
+            let right = by_lemmas
+                .entry([a, b].map(|sense| &lexicon.senses()[sense].lemma))
+                .or_default();
+            right.extend(is_right.then_some((a, b)));
+        }
+        let pairs = by_lemmas
+            .into_iter()
+            .filter(|([word, head], _)| word != head);
+        let pairs = pairs.map(|([word, head], right)| GoldPair {
+            word: word.clone(),
+            head: head.clone(),
+            right,
+        });
+        Self {
+            name: name.into(),
+            pairs: pairs.collect(),
+        }
+    }
+
+    /// The wordnet's links from a word to a lemma that it ends in, and its other links that
+    /// leave a choice of senses.
+    pub fn of_wordnet(lexicon: &Lexicon) -> [Self; 2] {
+        let links = lexicon
+            .links()
+            .iter()
+            .filter(|link| link.relation == Relation::Hypernym);
+        let all = Self::of_judgements(
+            lexicon,
+            "",
+            links.map(|link| ((link.source, link.target), true)),
+        );
+        let (heads, mut others): (Vec<_>, Vec<_>) = all
+            .pairs
+            .into_iter()
+            .partition(|p| p.word.ends_with(&p.head));
+        others.retain(|pair| pair.candidates(lexicon).len() > 1);
+        [("head links", heads), ("other links", others)].map(|(name, pairs)| Self {
+            name: name.into(),
+            pairs,
+        })
+    }
+
+    /// Reads a table with the columns `word`, `kind_of_head` (yes, no or unsure), `pairs` (such as
+    /// `06762601>06033201`) and perhaps `head`. Rows that are unsure are left out.
+    pub fn read(path: &Path, options: ReadOptions, lexicon: &Lexicon) -> Result<Self> {
+        let columns = Columns {
+            names: ["word", "kind_of_head", "pairs", "head"],
+            required: &["word", "kind_of_head", "pairs"],
+            header_optional: false,
+        };
+        let mut pairs = Vec::new();
+        for Row {
+            line,
+            cells: [word, verdict, listed, head],
+        } in columns.parse(&read_text(path, options)?, path)?
+        {
+            let fault = |message: &str| Error::at_line(path, line, message);
+            let pair = |text: &str| {
+                let (a, b) = text.split_once('>')?;
+                Some((lexicon.index_of(a.trim())?, lexicon.index_of(b.trim())?))
+            };
+            let right: Vec<_> = match verdict.to_lowercase().as_str() {
+                "unsure" | "" => continue,
+                "no" => Vec::new(),
+                "yes" => listed.split([',', ';', '，']).map(pair).collect::<Option<_>>().ok_or_else(|| {
+                    fault("write the right pairs as HYPONYM>HYPERNYM, with sense ids that this wordnet has")
+                })?,
+                _ => return Err(fault("write yes, no or unsure under kind_of_head")),
+            };
+            let head = match right.first() {
+                _ if !head.is_empty() => head,
+                Some(&(_, b)) => lexicon.senses()[b].lemma.clone(),
+                None => lexicon.heads(&word).next().unwrap_or_default().into(),
+            };
+            let gold = GoldPair { word, head, right };
+            let candidates = gold.candidates(lexicon);
+            if candidates.is_empty() || !gold.right.iter().all(|pair| candidates.contains(pair)) {
+                return Err(fault(
+                    "the word and its head must be lemmas of this wordnet, and the pairs their senses",
+                ));
+            }
+            pairs.push(gold);
+        }
+        Ok(Self {
+            name: path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into(),
+            pairs,
+        })
+    }
+}
