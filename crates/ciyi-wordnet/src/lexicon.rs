@@ -1,6 +1,8 @@
 //! The lexicon and its indexes.
 
-use foldhash::HashMap;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -42,12 +44,16 @@ impl Contents {
 }
 
 /// A wordnet or dictionary. Its methods name a sense by its index in [`Lexicon::senses`].
-#[derive(Debug)]
+/// A copy shares the senses, and has links of its own that can be edited.
+#[derive(Clone, Debug)]
 pub struct Lexicon {
-    pub(crate) contents: Contents,
-    by_id: HashMap<String, usize>,
-    by_lemma: HashMap<String, Vec<usize>>,
-    neighbours: Vec<Vec<(Relation, usize)>>,
+    pub(crate) contents: Arc<Contents>,
+    by_id: Arc<HashMap<String, usize>>,
+    by_lemma: Arc<HashMap<String, Vec<usize>>>,
+    pub(crate) links: Vec<Link>,
+    pub(crate) neighbours: Vec<Vec<(Relation, usize)>>,
+    /// Pairs that people have said are no hypernym link.
+    pub(crate) closed: HashSet<(usize, usize)>,
 }
 
 impl Lexicon {
@@ -63,15 +69,19 @@ impl Lexicon {
         }
         neighbours.iter_mut().for_each(|list| list.sort_unstable());
         Self {
-            by_id: contents
-                .senses
-                .iter()
-                .map(|s| s.id.clone())
-                .zip(0..)
-                .collect(),
-            by_lemma,
+            by_id: Arc::new(
+                contents
+                    .senses
+                    .iter()
+                    .map(|s| s.id.clone())
+                    .zip(0..)
+                    .collect(),
+            ),
+            by_lemma: Arc::new(by_lemma),
+            links: contents.links.clone(),
             neighbours,
-            contents,
+            closed: HashSet::default(),
+            contents: Arc::new(contents),
         }
     }
 
@@ -85,7 +95,7 @@ impl Lexicon {
         &self.contents.label
     }
 
-    /// A hash of its senses and links.
+    /// A hash of its senses and links as they were imported.
     pub fn fingerprint(&self) -> &str {
         &self.contents.fingerprint
     }
@@ -97,7 +107,7 @@ impl Lexicon {
 
     /// Every link, once.
     pub fn links(&self) -> &[Link] {
-        &self.contents.links
+        &self.links
     }
 
     /// The links that the import left out.
@@ -129,11 +139,6 @@ impl Lexicon {
     /// Every sense linked to `sense` from either end, with what it is to `sense`, by relation.
     pub fn neighbours(&self, sense: usize) -> &[(Relation, usize)] {
         &self.neighbours[sense]
-    }
-
-    /// Whether a hypernym link between these senses may be suggested.
-    pub fn is_open(&self, _hyponym: usize, _hypernym: usize) -> bool {
-        true
     }
 
     /// The senses that are the `relation` of `sense`.

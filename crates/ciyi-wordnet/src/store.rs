@@ -87,7 +87,7 @@ impl Lexicon {
                 )));
             }
         };
-        write(&draft, &self.contents)?;
+        write(&draft, &*self.contents)?;
         job.check()?;
         draft.commit(&self.summary())?;
         Ok(saved)
