@@ -7,7 +7,8 @@ use ciyi_base::Result;
 use ciyi_wordnet::Lexicon;
 use serde::{Deserialize, Serialize};
 
-use crate::Structure;
+use crate::best::Ranker;
+use crate::{SenseVectors, Structure};
 
 /// A way of ranking sense pairs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,7 +129,7 @@ pub(crate) fn best_first(scores: &[Option<f32>]) -> Vec<usize> {
     order
 }
 
-impl crate::SenseVectors {
+impl Ranker {
     /// Ranks every pair of a sense of `word` and another sense of `head`.
     ///
     /// Two lemmas are taken as spelled. Otherwise each word stands for all that
@@ -136,6 +137,7 @@ impl crate::SenseVectors {
     pub fn rank(
         &self,
         lexicon: &Lexicon,
+        vectors: &SenseVectors,
         word: &str,
         head: &str,
         method: Method,
@@ -157,12 +159,11 @@ impl crate::SenseVectors {
                 .collect())
         };
         let pairs = sense_pairs(&senses(word)?, &senses(head)?);
-        let distances = self.distances(&pairs)?;
+        let distances = vectors.distances(&pairs)?;
         let scores: Vec<_> = match method {
             Method::Paper => crate::paper::scores(&distances),
             Method::Best => self
-                .ranker()
-                .probabilities(lexicon, self, &pairs)?
+                .probabilities(lexicon, vectors, &pairs)?
                 .into_iter()
                 .map(Some)
                 .collect(),

@@ -96,7 +96,7 @@ impl SenseVectors {
     }
 
     /// The ranker that was fitted when they were built.
-    pub(crate) fn ranker(&self) -> &Ranker {
+    pub fn ranker(&self) -> &Ranker {
         &self.meta.ranker
     }
 

@@ -1,6 +1,7 @@
 // Adds to pages that already work without it.
 
 import { addCompletion } from "./complete.js";
+import { addKeys } from "./keys.js";
 import { addGestures } from "./map.js";
 
 /** @param {string} name @param {string} value */
@@ -36,3 +37,4 @@ if (box instanceof HTMLInputElement && list instanceof HTMLElement) {
 }
 
 for (const figure of document.querySelectorAll("figure.map")) addGestures(figure);
+addKeys();

@@ -45,6 +45,8 @@ impl FromStr for Private {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rights {
     pub is_owner: bool,
+    /// Whether the server is meant for several people.
+    pub is_shared: bool,
     public: Vec<Private>,
 }
 
@@ -172,6 +174,7 @@ pub(crate) async fn guard(
     } else {
         request.extensions_mut().insert(Rights {
             is_owner,
+            is_shared: gate.token.is_some(),
             public: gate.public.clone(),
         });
         next.run(request).await

@@ -62,7 +62,7 @@ pub(crate) async fn senses(app: App, Params(view): Params<View>) -> Response {
     let answer = move |app: &App| {
         app.rights.require(Private::Wordnet)?;
         Ok(Json(json!(ciyi::entries(
-            &*app.explorer.lexicon()?,
+            app.explorer.review()?.lexicon(),
             word(&view)?
         )?)))
     };

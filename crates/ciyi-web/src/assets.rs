@@ -10,7 +10,14 @@ macro_rules! assets {
 }
 
 pub(crate) async fn asset(Path(name): Path<String>) -> impl IntoResponse {
-    let files = assets!("style.css", "icon.svg", "main.js", "complete.js", "map.js");
+    let files = assets!(
+        "style.css",
+        "icon.svg",
+        "main.js",
+        "complete.js",
+        "map.js",
+        "keys.js"
+    );
     let (_, body) = files
         .into_iter()
         .find(|file| file.0 == name)

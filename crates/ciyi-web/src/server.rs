@@ -7,12 +7,13 @@ use std::time::Duration;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Router, middleware};
 use ciyi::{Error, Explorer, Job, Result, Workspace};
 
 use crate::access::{self, Gate, Private, Rights};
 use crate::failure::Failure;
+use crate::pages::review;
 use crate::{api, assets, downloads, pages};
 
 const DEFAULT_PORT: u16 = 8720;
@@ -123,6 +124,10 @@ fn cannot_listen(error: std::io::Error) -> Error {
 fn routes() -> Router<Arc<Explorer>> {
     Router::new()
         .route("/", get(pages::explore))
+        .route("/review", get(review::page).post(review::decide))
+        .route("/review.csv", get(review::sheet))
+        .route("/report", get(review::report))
+        .route("/api/decisions", post(review::decide_by_api))
         .route("/map.svg", get(downloads::map))
         .route("/table.csv", get(downloads::table))
         .route("/api/near", get(api::near))

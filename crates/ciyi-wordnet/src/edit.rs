@@ -103,3 +103,17 @@ impl Lexicon {
             .or_else(|| forward().map(|path| [path, vec![source]].concat()))
     }
 }
+
+impl Lexicon {
+    /// Like [`Lexicon::index_of`], where finding nothing is an error.
+    pub fn require_sense(&self, id: &str) -> ciyi_base::Result<usize> {
+        let advice = || {
+            format!(
+                "{} has no sense {id}; find its id with `ciyi wordnet show WORD`",
+                self.label()
+            )
+        };
+        self.index_of(id)
+            .ok_or_else(|| ciyi_base::Error::Missing(advice()))
+    }
+}

@@ -54,6 +54,8 @@ pub struct Lexicon {
     pub(crate) neighbours: Vec<Vec<(Relation, usize)>>,
     /// Pairs that people have said are no hypernym link.
     pub(crate) closed: HashSet<(usize, usize)>,
+    /// The WN-LMF file that it came from. [`Lexicon::load`] leaves this on disk.
+    pub(crate) original: Option<Arc<String>>,
 }
 
 impl Lexicon {
@@ -80,6 +82,7 @@ impl Lexicon {
             by_lemma: Arc::new(by_lemma),
             links: contents.links.clone(),
             neighbours,
+            original: None,
             closed: HashSet::default(),
             contents: Arc::new(contents),
         }

@@ -10,6 +10,7 @@ use crate::{Lexicon, Sense};
 
 const FORMAT: u32 = 1;
 const FILE: &str = "lexicon.safetensors";
+const ORIGINAL: &str = "original.safetensors";
 const TENSOR: &str = "postcard";
 
 /// The slot for a lexicon in `dir`.
@@ -70,6 +71,15 @@ impl Lexicon {
         slot.open::<Summary, _>(|generation, _| read(generation).map(Self::new))
     }
 
+    /// Like [`Lexicon::load`], with the WN-LMF file that it came from, for [`Lexicon::export`].
+    pub fn load_for_export(slot: &Slot) -> Result<Self> {
+        slot.open::<Summary, _>(|generation, _| {
+            let mut lexicon = Self::new(read(generation)?);
+            lexicon.original = read_file::<Option<String>>(generation, ORIGINAL)?.map(Into::into);
+            Ok(lexicon)
+        })
+    }
+
     /// Makes this the lexicon that `slot` holds. A different one is replaced only with `force`.
     pub fn save(&self, slot: &Slot, force: bool, job: &Job) -> Result<Saved> {
         let draft = slot.begin(job)?;
@@ -88,6 +98,7 @@ impl Lexicon {
             }
         };
         write(&draft, &*self.contents)?;
+        write_file(&draft, ORIGINAL, &self.original.as_deref())?;
         job.check()?;
         draft.commit(&self.summary())?;
         Ok(saved)
@@ -111,13 +122,21 @@ impl Lexicon {
 }
 
 pub(crate) fn write(generation: &Generation, contents: &impl Serialize) -> Result<()> {
+    write_file(generation, FILE, contents)
+}
+
+fn write_file(generation: &Generation, file: &str, contents: &impl Serialize) -> Result<()> {
     let bytes = postcard::to_stdvec(contents).expect("plain data");
     TensorWriter::default()
         .add(TENSOR, &[bytes.len()], &bytes)
-        .write(&generation.path(FILE))
+        .write(&generation.path(file))
 }
 
 pub(crate) fn read<T: DeserializeOwned>(generation: &Generation) -> Result<T> {
-    let bytes = generation.tensors(FILE)?.get::<u8>(TENSOR)?;
-    postcard::from_bytes(&bytes).map_err(|e| generation.corrupt(FILE, e))
+    read_file(generation, FILE)
+}
+
+fn read_file<T: DeserializeOwned>(generation: &Generation, file: &str) -> Result<T> {
+    let bytes = generation.tensors(file)?.get::<u8>(TENSOR)?;
+    postcard::from_bytes(&bytes).map_err(|e| generation.corrupt(file, e))
 }

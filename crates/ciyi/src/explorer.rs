@@ -3,14 +3,19 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ciyi_base::Result;
+use ciyi_base::{Job, Result};
+use ciyi_review::{Author, Decision, Proposal, Review, Verdict};
+use ciyi_senses::{Classical, LinkEvaluation, Method, Study, Suggestion};
 use ciyi_vectors::Model;
 use ciyi_wordnet::Lexicon;
 
-use crate::{Linker, Workspace};
+use crate::relations::Senses;
+use crate::{GoldSource, Linker, Workspace};
 
 /// A value, and the generations that it was opened from.
-struct Cached<T>(Mutex<Option<(Vec<Option<String>>, Arc<T>)>>);
+struct Cached<T>(Mutex<Option<(Generations, Arc<T>)>>);
+
+type Generations = Vec<Option<String>>;
 
 impl<T> Default for Cached<T> {
     fn default() -> Self {
@@ -37,8 +42,14 @@ impl<T> Cached<T> {
 pub struct Explorer {
     workspace: Workspace,
     models: Mutex<HashMap<String, Arc<Cached<Model>>>>,
-    lexicon: Cached<Lexicon>,
+    imported: Cached<Lexicon>,
+    review: Cached<Review>,
+    senses: Cached<Senses>,
     linker: Cached<Linker>,
+    suggestions: Cached<Vec<Suggestion>>,
+    doubts: Cached<Vec<(usize, usize)>>,
+    study: Cached<Study>,
+    evaluation: Cached<Vec<LinkEvaluation>>,
 }
 
 impl Explorer {
@@ -47,8 +58,14 @@ impl Explorer {
         Self {
             workspace,
             models: Mutex::default(),
-            lexicon: Cached::default(),
+            imported: Cached::default(),
+            review: Cached::default(),
+            senses: Cached::default(),
             linker: Cached::default(),
+            suggestions: Cached::default(),
+            doubts: Cached::default(),
+            study: Cached::default(),
+            evaluation: Cached::default(),
         }
     }
 
@@ -71,21 +88,110 @@ impl Explorer {
         cached.get(vec![Some(generation)], open)
     }
 
-    /// Like [`Workspace::lexicon`].
-    pub fn lexicon(&self) -> Result<Arc<Lexicon>> {
-        let generation = self.workspace.wordnet_slot().current()?;
-        self.lexicon
-            .get(vec![generation], || self.workspace.lexicon())
+    fn imported(&self) -> Result<Arc<Lexicon>> {
+        self.imported
+            .get(vec![self.workspace.wordnet_slot().current()?], || {
+                self.workspace.imported_lexicon()
+            })
+    }
+
+    /// Like [`Workspace::review`].
+    pub fn review(&self) -> Result<Arc<Review>> {
+        let log = self.workspace.log();
+        let key = vec![
+            self.workspace.wordnet_slot().current()?,
+            Some(log.version()?.to_string()),
+        ];
+        self.review.get(key, || {
+            Ok(Review::new(&*self.imported()?, log.decisions()?))
+        })
+    }
+
+    /// Like [`Workspace::decide`].
+    pub fn decide(&self, author: &Author, proposals: &[Proposal]) -> Result<Vec<Decision>> {
+        self.workspace
+            .log()
+            .decide(&*self.imported()?, author, proposals)
+    }
+
+    /// What the sense vectors depend on, and then `more`.
+    fn senses_key(&self, more: Option<String>) -> Result<Vec<Option<String>>> {
+        Ok(vec![
+            self.workspace.wordnet_slot().current()?,
+            self.workspace.senses_slot().current()?,
+            more,
+        ])
     }
 
     /// Like [`Workspace::linker`].
     pub fn linker(&self) -> Result<Arc<Linker>> {
-        let generations = vec![
-            self.workspace.wordnet_slot().current()?,
-            self.workspace.senses_slot().current()?,
-        ];
-        self.linker
-            .get(generations, || self.workspace.linker_for(self.lexicon()?))
+        self.linker.get(
+            self.senses_key(Some(self.workspace.log().version()?.to_string()))?,
+            || {
+                let imported = self.imported()?;
+                let senses = self
+                    .senses
+                    .get(self.senses_key(None)?, || self.workspace.senses(&imported))?;
+                Ok(Linker::new(
+                    &self.workspace,
+                    imported,
+                    self.review()?,
+                    senses,
+                ))
+            },
+        )
+    }
+
+    /// The suggestions, some of which may have been judged since.
+    ///
+    /// Making them takes a fraction of a second, so that is done only after some decisions, or
+    /// after the undoing of one that is older than they are.
+    pub(crate) fn suggestions(&self) -> Result<Arc<Vec<Suggestion>>> {
+        const DECISIONS: usize = 25;
+        let review = self.review()?;
+        let (older, newer) = review
+            .decisions()
+            .split_at(review.decisions().len() / DECISIONS * DECISIONS);
+        let is_older = |undo: &&Decision| {
+            undo.verdict == Verdict::Undo && older.iter().any(|d| d.batch == undo.batch)
+        };
+        let undos: Vec<_> = newer.iter().filter(is_older).collect();
+        self.suggestions.get(
+            self.senses_key(Some(format!("{} {}", older.len(), undos.len())))?,
+            || {
+                let (imported, decisions) = (
+                    self.imported()?,
+                    older.iter().chain(undos).cloned().collect(),
+                );
+                let (review, senses) = (
+                    Arc::new(Review::new(&imported, decisions)),
+                    self.linker()?.senses(),
+                );
+                Linker::new(&self.workspace, imported, review, senses)
+                    .suggest(Method::Best, Classical::default())
+            },
+        )
+    }
+
+    pub(crate) fn doubts(&self) -> Result<Arc<Vec<(usize, usize)>>> {
+        self.doubts
+            .get(self.senses_key(None)?, || self.linker()?.doubts())
+    }
+
+    /// The grouping study, with its usual seed.
+    pub fn study(&self) -> Result<Arc<Study>> {
+        self.study.get(self.senses_key(None)?, || {
+            self.linker()?.study(1, &Job::default())
+        })
+    }
+
+    /// Both methods' scores on the wordnet's own links.
+    pub fn evaluation(&self) -> Result<Arc<Vec<LinkEvaluation>>> {
+        let evaluate = || {
+            self.linker()?
+                .evaluate(GoldSource::Wordnet, Classical::default(), &Job::default())
+        };
+        self.evaluation.get(self.senses_key(None)?, evaluate)
     }
 
     /// Does the slow parts of a first query ahead of it. Whatever is missing stays so.

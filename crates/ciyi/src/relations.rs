@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use ciyi_base::{Columns, Error, Job, ReadOptions, Result, read_text};
 
+use ciyi_review::Review;
+use ciyi_senses::best::Ranker;
 use ciyi_senses::{
     BuildReport, Classical, Gold, LinkEvaluation, Method, Morphology, Ranking, SenseIndex,
     SenseVectors, Study, Suggestion, best, paper,
@@ -21,12 +23,21 @@ pub enum GoldSource<'a> {
     Wordnet,
     /// A table of judged words.
     File(&'a Path, ReadOptions),
+    /// What reviewers have decided.
+    Reviews,
 }
 
 /// A lexicon with its sense vectors.
 pub struct Linker {
     workspace: Workspace,
-    lexicon: Arc<Lexicon>,
+    imported: Arc<Lexicon>,
+    review: Arc<Review>,
+    senses: Arc<Senses>,
+    ranker: OnceLock<Ranker>,
+}
+
+/// What a linker keeps when a decision changes the links.
+pub(crate) struct Senses {
     vectors: SenseVectors,
     index: OnceLock<SenseIndex>,
 }
@@ -34,63 +45,125 @@ pub struct Linker {
 impl Workspace {
     /// Builds the lexicon's sense vectors, encoding only what no earlier build did.
     pub fn build_senses(&self, options: &EncoderOptions, job: &Job) -> Result<BuildReport> {
-        let lexicon = self.lexicon()?;
+        let lexicon = self.imported_lexicon()?;
         let encoder = self.encoder(options, job)?;
         ciyi_senses::build(&self.senses_slot(), &lexicon, &encoder, &options.model, job)
     }
 
     /// Opens the lexicon and its sense vectors.
     pub fn linker(&self) -> Result<Linker> {
-        self.linker_for(Arc::new(self.lexicon()?))
+        let imported = Arc::new(self.imported_lexicon()?);
+        let review = Arc::new(Review::new(&imported, self.log().decisions()?));
+        let senses = Arc::new(self.senses(&imported)?);
+        Ok(Linker::new(self, imported, review, senses))
     }
 
-    pub(crate) fn linker_for(&self, lexicon: Arc<Lexicon>) -> Result<Linker> {
-        let vectors = SenseVectors::open(&self.senses_slot(), &lexicon)?;
-        Ok(Linker {
-            workspace: self.clone(),
-            lexicon,
-            vectors,
+    pub(crate) fn senses(&self, imported: &Lexicon) -> Result<Senses> {
+        Ok(Senses {
+            vectors: SenseVectors::open(&self.senses_slot(), imported)?,
             index: OnceLock::new(),
         })
     }
 }
 
+/// Like `OnceLock::get_or_init`, for a value whose making can fail.
+fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
+    }
+}
+
 impl Linker {
-    /// The lexicon.
+    pub(crate) fn new(
+        workspace: &Workspace,
+        imported: Arc<Lexicon>,
+        review: Arc<Review>,
+        senses: Arc<Senses>,
+    ) -> Self {
+        Self {
+            workspace: workspace.clone(),
+            imported,
+            review,
+            senses,
+            ranker: OnceLock::new(),
+        }
+    }
+
+    /// The lexicon with reviewers' decisions applied.
     pub fn lexicon(&self) -> &Lexicon {
-        &self.lexicon
+        self.review.lexicon()
+    }
+
+    /// Those decisions.
+    pub fn review(&self) -> &Review {
+        &self.review
+    }
+
+    pub(crate) fn senses(&self) -> Arc<Senses> {
+        self.senses.clone()
+    }
+
+    fn vectors(&self) -> &SenseVectors {
+        &self.senses.vectors
+    }
+
+    fn reviewed(&self) -> Gold {
+        let judged = self
+            .review
+            .judgements()
+            .keys()
+            .filter_map(|&pair| Some((pair, self.review.is_right(pair)?)));
+        Gold::of_judgements(self.lexicon(), "review decisions", judged)
+    }
+
+    /// The stored ranker, moved by what reviewers have decided.
+    fn ranker(&self) -> Result<&Ranker> {
+        let is_right = |pair| self.review.is_right(pair);
+        once(&self.ranker, || {
+            self.vectors().ranker().with_reviews(
+                &self.imported,
+                self.vectors(),
+                &self.reviewed(),
+                is_right,
+            )
+        })
+    }
+
+    /// The wordnet's links that the ranker doubts, worst first, as indexes of senses.
+    pub fn doubts(&self) -> Result<Vec<(usize, usize)>> {
+        self.vectors()
+            .ranker()
+            .doubts(&self.imported, self.vectors())
     }
 
     /// For each of `senses`, the nearest sense of each of the `n` nearest other lemmas. Senses are
     /// indexes into [`Lexicon::senses`].
     pub fn nearest_senses(&self, senses: &[usize], n: usize) -> Result<Vec<Vec<usize>>> {
-        let index = match self.index.get() {
-            Some(index) => index,
-            None => {
-                let index = SenseIndex::new(&self.lexicon, &self.vectors)?;
-                self.index.get_or_init(|| index)
-            }
-        };
-        Ok(index.nearest(&self.lexicon, senses, n))
+        let index = once(&self.senses.index, || {
+            SenseIndex::new(self.lexicon(), self.vectors())
+        })?;
+        Ok(index.nearest(self.lexicon(), senses, n))
     }
 
     /// All sense pairs of two lemmas, best first.
     pub fn rank(&self, word: &str, head: &str, method: Method) -> Result<Ranking> {
-        self.vectors.rank(&self.lexicon, word, head, method)
+        self.ranker()?
+            .rank(self.lexicon(), self.vectors(), word, head, method)
     }
 
     /// Links that the wordnet lacks, best first.
     pub fn suggest(&self, method: Method, classical: Classical) -> Result<Vec<Suggestion>> {
-        let suggest = match method {
-            Method::Paper => paper::suggest,
-            Method::Best => best::suggest,
-        };
-        suggest(&self.lexicon, &self.vectors, &self.morphology(classical)?)
+        let (lexicon, morphology) = (self.lexicon(), &self.morphology(classical)?);
+        match method {
+            Method::Paper => paper::suggest(lexicon, self.vectors(), morphology),
+            Method::Best => best::suggest(lexicon, self.vectors(), self.ranker()?, morphology),
+        }
     }
 
     /// The grouping study.
     pub fn study(&self, seed: u64, job: &Job) -> Result<Study> {
-        ciyi_senses::study(&self.lexicon, &self.vectors, seed, job)
+        ciyi_senses::study(self.lexicon(), self.vectors(), seed, job)
     }
 
     /// Scores both methods.
@@ -101,12 +174,13 @@ impl Linker {
         job: &Job,
     ) -> Result<Vec<LinkEvaluation>> {
         let sets = match gold {
-            GoldSource::Wordnet => Gold::of_wordnet(&self.lexicon).into(),
-            GoldSource::File(path, options) => vec![Gold::read(path, options, &self.lexicon)?],
+            GoldSource::Reviews => vec![self.reviewed()],
+            GoldSource::Wordnet => Gold::of_wordnet(&self.imported).into(),
+            GoldSource::File(path, options) => vec![Gold::read(path, options, self.lexicon())?],
         };
         ciyi_senses::evaluate(
-            &self.lexicon,
-            &self.vectors,
+            &self.imported,
+            self.vectors(),
             &self.morphology(classical)?,
             &sets,
             job,

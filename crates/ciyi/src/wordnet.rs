@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use ciyi_base::{Job, ReadOptions, Result};
+use ciyi_base::{Job, Output, ReadOptions, Result};
 use ciyi_wordnet::{
-    Dictionary, DictionarySummary, ImportReport, Lexicon, Relation, Saved, Summary,
+    Dictionary, DictionarySummary, ExportReport, Format, ImportReport, Lexicon, Relation, Saved,
+    Summary,
 };
 use serde::Serialize;
 
@@ -21,6 +22,8 @@ pub struct Imported {
     /// What was repaired or left out.
     #[serde(flatten)]
     pub report: ImportReport,
+    /// A line for each decision whose senses have gone or changed.
+    pub stale_decisions: Vec<String>,
 }
 
 /// What was imported.
@@ -53,11 +56,29 @@ impl Workspace {
             saved: lexicon.save(&self.wordnet_slot(), force, job)?,
             lexicon: lexicon.summary(),
             report,
+            stale_decisions: self.stale_decisions()?,
         }))
     }
 
-    /// Reads the lexicon.
-    pub fn lexicon(&self) -> Result<Lexicon> {
+    /// Writes the lexicon with the links that reviewers agree on, and perhaps with the suggestions
+    /// that nobody has reviewed.
+    pub fn export_wordnet(
+        &self,
+        format: Format,
+        with_unreviewed: bool,
+        output: Output,
+        job: &Job,
+    ) -> Result<ExportReport> {
+        let imported = Lexicon::load_for_export(&self.wordnet_slot())?;
+        imported.export(
+            &self.edits(&imported, with_unreviewed, job)?,
+            format,
+            output,
+        )
+    }
+
+    /// Reads the lexicon as it was imported.
+    pub fn imported_lexicon(&self) -> Result<Lexicon> {
         Lexicon::load(&self.wordnet_slot())
     }
 }

@@ -1,6 +1,7 @@
 //! The commands. Each module has its commands' flags, and prints their results.
 
 mod relations;
+mod review;
 mod senses;
 mod serve;
 mod text;
@@ -37,7 +38,7 @@ pub enum Command {
     /// List, export, build and score word models
     #[command(subcommand)]
     Vectors(vectors::Command),
-    /// Import and read the lexicon
+    /// Import, read, check and export the lexicon
     #[command(subcommand)]
     Wordnet(wordnet::Command),
     /// Write a vector for the first <marked> word of each line
@@ -45,7 +46,7 @@ pub enum Command {
     /// Build and use sense vectors
     #[command(subcommand)]
     Senses(senses::Senses),
-    /// Rank and suggest hypernym links between senses
+    /// Rank, suggest and review hypernym links between senses
     #[command(subcommand)]
     Relations(relations::Relations),
     /// Serve the web app and its JSON API

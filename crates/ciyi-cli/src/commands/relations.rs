@@ -15,6 +15,24 @@ use crate::printer::{measure, table};
 
 #[derive(Subcommand)]
 pub enum Relations {
+    #[command(flatten)]
+    Model(ModelCommand),
+    #[command(flatten)]
+    Review(super::review::Command),
+}
+
+impl Relations {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        match self {
+            Self::Model(command) => command.run(context),
+            Self::Review(command) => command.run(context),
+        }
+    }
+}
+
+/// The commands that need sense vectors.
+#[derive(Subcommand)]
+pub enum ModelCommand {
     /// List all sense pairs of two lemmas, the likeliest hypernym link first
     Rank {
         /// The more specific word, such as 鋼琴
@@ -36,6 +54,12 @@ pub enum Relations {
         /// How many [default: all]
         #[arg(short)]
         n: Option<usize>,
+        /// Write them as a sheet to fill in, for `relations import`
+        #[arg(long, value_name = "FILE.csv")]
+        sheet: Option<PathBuf>,
+        /// Replace that file if it exists
+        #[arg(long, requires = "sheet")]
+        force: bool,
         /// paper: by distance alone; best: by a learned ranker
         #[arg(long, value_name = "paper|best", default_value = "best")]
         method: Method,
@@ -46,6 +70,9 @@ pub enum Relations {
     Eval {
         /// A table with the columns word, kind_of_head and pairs [default: the wordnet's links]
         gold: Option<PathBuf>,
+        /// Score against what reviewers have decided
+        #[arg(long, conflicts_with = "gold")]
+        reviews: bool,
         /// The method whose errors --plot draws
         #[arg(long, value_name = "paper|best", default_value = "best")]
         method: Method,
@@ -65,7 +92,7 @@ pub struct StructureArgs {
     classical: Classical,
 }
 
-impl Relations {
+impl ModelCommand {
     pub fn run(
         self,
         Context {
@@ -111,14 +138,20 @@ impl Relations {
             }
             Self::Eval {
                 gold,
+                reviews,
                 method,
                 plot,
                 structure,
                 read,
             } => {
-                let gold = gold.as_deref().map_or(GoldSource::Wordnet, |path| {
-                    GoldSource::File(path, read.options())
-                });
+                let gold = gold.as_deref().map_or(
+                    if reviews {
+                        GoldSource::Reviews
+                    } else {
+                        GoldSource::Wordnet
+                    },
+                    |path| GoldSource::File(path, read.options()),
+                );
                 let evaluations = linker.evaluate(gold, structure.classical, job)?;
                 plot.save(out, || Ok(draw_errors(&evaluations[0], method).0))?;
                 out.print(&evaluations, |all| {
@@ -127,11 +160,25 @@ impl Relations {
             }
             Self::Suggest {
                 n,
+                sheet,
+                force,
                 method,
                 structure,
             } => {
                 let mut suggestions = linker.suggest(method, structure.classical)?;
                 suggestions.truncate(n.unwrap_or(usize::MAX));
+                if let Some(path) = sheet {
+                    let mut output = out.file(&path, force)?;
+                    output.put(&ciyi::review_sheet(lexicon, &suggestions))?;
+                    output.finish()?;
+                    let next = format!(
+                        "Fill in the verdicts, and then run: ciyi relations import {path:?}"
+                    );
+                    return out.print(
+                        &serde_json::json!({ "suggestions": suggestions.len() }),
+                        |_| next,
+                    );
+                }
                 out.print_each(&suggestions, |suggestions| {
                     suggestions_table(lexicon, suggestions)
                 })

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use ciyi::{Entry, Import, Imported, Result, Summary, Treatment};
+use ciyi::{
+    Entry, ExportReport, Import, Imported, Problem, Result, Summary, Treatment, WordnetFormat,
+};
 use clap::Subcommand;
 
 use super::Context;
@@ -11,7 +13,7 @@ use crate::printer::{count, table};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Import a lexicon: the folder of CWN's export or a table of senses; or moedict
+    /// Import CWN's export, WN-LMF, a CwnGraph image or a table of senses; or moedict
     Import {
         path: PathBuf,
         /// Replace a different lexicon
@@ -22,6 +24,18 @@ pub enum Command {
     },
     /// Show the senses of a word, typed in either script
     Show { word: String },
+    /// List cycles, broken links and senses without examples; --json has every case
+    Check,
+    /// Write the wordnet with the accepted links: WN-LMF (.xml), CwnGraph (.pyobj), or the links alone (.csv, .tsv)
+    Export {
+        file: PathBuf,
+        /// Add the suggestions that nobody has reviewed, marked as such
+        #[arg(long)]
+        unreviewed: bool,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
 }
 
 impl Command {
@@ -38,6 +52,25 @@ impl Command {
                 &workspace.import_wordnet(&path, read.options(), force, job)?,
                 describe_import,
             ),
+            Self::Check => out.print(
+                &workspace.lexicon()?.check()[..],
+                |problems| match problems {
+                    [] => "No problems were found.".into(),
+                    _ => problems_table(problems),
+                },
+            ),
+            Self::Export {
+                file,
+                unreviewed,
+                force,
+            } => {
+                let format = WordnetFormat::of(&file)?;
+                let report =
+                    workspace.export_wordnet(format, unreviewed, out.file(&file, force)?, job)?;
+                out.print(&report, |report| {
+                    format!("Wrote {}: {}", file.display(), describe_export(report))
+                })
+            }
             Self::Show { word } => {
                 let lexicon = workspace.lexicon()?;
                 let entries = ciyi::entries(&lexicon, &word)?;
@@ -65,7 +98,10 @@ pub fn describe_lexicon(lexicon: &Summary) -> String {
 
 pub fn describe_import(import: &Import) -> String {
     let Imported {
-        lexicon, report, ..
+        lexicon,
+        report,
+        stale_decisions,
+        ..
     } = match import {
         Import::Lexicon(imported) => imported,
         Import::Dictionary(dictionary) => {
@@ -94,10 +130,47 @@ pub fn describe_import(import: &Import) -> String {
         true => String::new(),
         false => table(&["count>", "", "code", "fault", "for example"], rows) + "\n",
     };
+    let stale = match stale_decisions.len() {
+        0 => String::new(),
+        n => format!(
+            "{n} decisions need a new look:\n  {}\n\n",
+            stale_decisions.join("\n  ")
+        ),
+    };
     format!(
-        "Imported {}.\n\n{faults}Next: ciyi senses build",
+        "Imported {}.\n\n{faults}{stale}Next: ciyi senses build",
         describe_lexicon(lexicon)
     )
+}
+
+fn describe_export(report: &ExportReport) -> String {
+    let [accepted, retracted, unreviewed] =
+        [report.accepted, report.retracted, report.unreviewed].map(count);
+    let problems = match &report.problems[..] {
+        [] => String::new(),
+        problems => format!(
+            "\nThe format cannot hold these as they are:\n{}",
+            problems_table(problems)
+        ),
+    };
+    format!(
+        "{accepted} accepted, {retracted} retracted and {unreviewed} unreviewed links.\n{problems}"
+    )
+}
+
+fn problems_table(problems: &[Problem]) -> String {
+    let rows = problems.iter().map(|problem| {
+        let senses = problem.cases[0]
+            .iter()
+            .map(|sense| format!("{}{}", sense.lemma.as_deref().unwrap_or_default(), sense.id));
+        vec![
+            count(problem.cases.len()),
+            problem.code.into(),
+            problem.description.into(),
+            senses.collect::<Vec<_>>().join(" → "),
+        ]
+    });
+    table(&["count>", "code", "problem", "for example"], rows)
 }
 
 fn describe_entry(entry: &Entry) -> String {

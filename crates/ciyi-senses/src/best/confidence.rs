@@ -19,6 +19,9 @@ const SUFFIXES: [&str; 14] = [
 /// Enough to keep a rare feature's weight finite.
 const PRIOR: f64 = 0.3;
 
+/// The built-in weights rest on thousands of words, so it takes hundreds of verdicts to move them far.
+const REVIEW_PRIOR: f64 = 30.0;
+
 feature_set! {
     /// Of one sense of a word, and the head's sense that ranks first for it.
     Signs {
@@ -43,6 +46,19 @@ feature_set! {
         /// Words with many synonyms are mostly two synonyms joined, such as 購買.
         lower_synonyms,
         modifier_likeness,
+        /// In a coordinate compound the modifier means what the word does, and is of its class.
+        modifier_means_word,
+        modifier_shares_class,
+        modifier_in_definition,
+        head_is_genus,
+        same_genus,
+        hyponyms,
+        upper_examples,
+        definition_length,
+        word_senses,
+        /// How many of the word's synonyms are single characters, as the head is.
+        short_synonyms,
+        head_in_upper_definition,
     }
 }
 
@@ -66,6 +82,7 @@ impl Ranker {
             lexicon.senses_of(head),
             word.strip_suffix(head).unwrap_or_default(),
         );
+        let modifiers = lexicon.senses_of(modifier);
         let pairs = sense_pairs(lexicon.senses_of(word), upper);
         let scored: Vec<_> = pairs
             .iter()
@@ -115,9 +132,34 @@ impl Ranker {
                     lexicon,
                     vectors,
                     b,
-                    lexicon.senses_of(modifier).iter().copied(),
+                    modifiers.iter().copied(),
                 )?
                 .0,
+                modifier_means_word: features::likest(
+                    lexicon,
+                    vectors,
+                    a,
+                    modifiers.iter().copied(),
+                )?
+                .0,
+                modifier_shares_class: modifiers
+                    .iter()
+                    .filter(|&&m| lexicon.senses()[m].class() == lower.class())
+                    .count() as f32
+                    / modifiers.len().max(1) as f32,
+                modifier_in_definition: lower.definition.contains(modifier).into(),
+                head_is_genus: features.head_is_genus,
+                same_genus: features.same_genus,
+                hyponyms: features.hyponyms,
+                upper_examples: features.upper_examples,
+                definition_length: (lower.definition.chars().count() as f32 + 1.0).ln()
+                    - (upper.definition.chars().count() as f32 + 1.0).ln(),
+                word_senses: (lexicon.senses_of(word).len() as f32).ln(),
+                short_synonyms: lexicon
+                    .equivalents(a)
+                    .any(|other| lexicon.senses()[other].lemma.chars().count() == 1)
+                    .into(),
+                head_in_upper_definition: upper.definition.contains(head).into(),
             };
             candidates.push(Candidate {
                 pair: (a, b),
@@ -144,6 +186,38 @@ impl Ranker {
             .iter()
             .map(|c| (self.confidence(c), c.pair))
             .max_by(|a, b| a.0.total_cmp(&b.0)))
+    }
+
+    /// Moves the weights towards what reviewers decided. `is_right` gives their verdict on a pair
+    /// of `reviewed`, if they have one; `imported` is the lexicon without those verdicts.
+    pub fn with_reviews(
+        &self,
+        imported: &Lexicon,
+        vectors: &SenseVectors,
+        reviewed: &Gold,
+        is_right: impl Fn((usize, usize)) -> Option<bool>,
+    ) -> Result<Self> {
+        let mut ranker = self.learn(
+            imported,
+            vectors,
+            &reviewed.pairs.iter().collect::<Vec<_>>(),
+            &|_| false,
+        )?;
+        let mut choices = Vec::new();
+        for pair in reviewed
+            .pairs
+            .iter()
+            .filter(|pair| pair.word.ends_with(&pair.head))
+        {
+            for candidate in ranker.candidates(imported, vectors, &pair.word, &pair.head)? {
+                choices.extend(
+                    is_right(candidate.pair)
+                        .map(|yes| Choice::yes_or_no(&candidate.signs.values(), yes)),
+                );
+            }
+        }
+        ranker.confidence = softmax::fit(&choices, &self.confidence, REVIEW_PRIOR);
+        Ok(ranker)
     }
 
     /// Fits on labelled words and on the wordnet's own compounds. Those are all kinds of their
@@ -178,9 +252,9 @@ impl Ranker {
 pub fn suggest(
     lexicon: &Lexicon,
     vectors: &SenseVectors,
+    ranker: &Ranker,
     morphology: &Morphology,
 ) -> Result<Vec<Suggestion>> {
-    let ranker = vectors.ranker();
     let of_word = |word: &&str| {
         let mut found = Vec::new();
         for head in lexicon.heads(word) {

@@ -18,8 +18,8 @@ use self::softmax::Choice;
 use crate::{Gold, GoldPair, SenseVectors};
 
 /// How firmly the built-in weights hold, as the precision of a Gaussian prior. They come from some
-/// 300 compounds, so a compound's ranker leaves them slowly and any other pair's quickly.
-const COMPOUND_PRIOR: f64 = 8.0;
+/// 800 compounds, so a compound's ranker leaves them slowly and any other pair's quickly.
+const COMPOUND_PRIOR: f64 = 20.0;
 const GENERAL_PRIOR: f64 = 1.0;
 
 /// A coefficient for each feature.
@@ -130,6 +130,30 @@ impl Ranker {
             general: fit(others, &self.general, GENERAL_PRIOR)?,
             confidence: self.confidence.clone(),
         })
+    }
+
+    /// The lexicon's links that the ranker doubts, worst first: those whose hyponym and hypernym
+    /// are far less likely than another pair of their two lemmas.
+    pub fn doubts(&self, lexicon: &Lexicon, vectors: &SenseVectors) -> Result<Vec<(usize, usize)>> {
+        /// Twenty times less likely; a link that is nearer the best is seldom wrong.
+        const BEHIND: f32 = 0.05;
+        let of_lemmas = |gold: &GoldPair| {
+            let pairs = gold.candidates(lexicon);
+            let probabilities = self.probabilities(lexicon, vectors, &pairs)?;
+            let best = probabilities.iter().copied().fold(0.0, f32::max);
+            let links = probabilities.iter().map(|p| p / best).zip(pairs);
+            Ok(links
+                .filter(|(share, pair)| *share < BEHIND && gold.right.contains(pair))
+                .collect::<Vec<_>>())
+        };
+        let links = Gold::of_wordnet(lexicon).map(|gold| gold.pairs).concat();
+        let mut doubts = links
+            .par_iter()
+            .map(of_lemmas)
+            .collect::<Result<Vec<_>>>()?
+            .concat();
+        doubts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(doubts.into_iter().map(|(_, pair)| pair).collect())
     }
 
     /// Each pair's features and score.

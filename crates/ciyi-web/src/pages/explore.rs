@@ -5,7 +5,7 @@ use axum::response::Response;
 use ciyi::{Job, ModelInfo};
 use maud::{Markup, html};
 
-use super::layout::{Layout, notice};
+use super::layout::{Layout, Section, notice};
 use super::{Answer, search, senses, welcome};
 use crate::failure::Failure;
 use crate::language::Language;
@@ -13,7 +13,7 @@ use crate::server::App;
 use crate::view::{Params, View};
 
 pub(crate) async fn explore(app: App, headers: HeaderMap, Params(view): Params<View>) -> Response {
-    let layout = Layout::new(&headers, view.lang);
+    let layout = Layout::new(&headers, view.lang, Section::Explore, &app.rights);
     let answer = move |app: &App| {
         let models = app.explorer.workspace().models(&Job::default())?;
         let current = view

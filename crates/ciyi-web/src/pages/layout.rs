@@ -3,19 +3,36 @@
 use axum::http::HeaderMap;
 use maud::{DOCTYPE, Markup, html};
 
-use crate::access::cookie;
+use crate::access::{Private, Rights, cookie};
 use crate::language::Language;
+
+/// A part of the app.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Section {
+    Explore,
+    Review,
+    Report,
+}
 
 /// The reader's choices that hold across pages.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub language: Language,
     theme: Option<&'static str>,
+    section: Section,
+    shows_wordnet: bool,
 }
 
 impl Layout {
-    pub fn new(headers: &HeaderMap, language: Option<Language>) -> Self {
+    pub fn new(
+        headers: &HeaderMap,
+        language: Option<Language>,
+        section: Section,
+        rights: &Rights,
+    ) -> Self {
         Self {
+            section,
+            shows_wordnet: rights.allow(Private::Wordnet),
             language: language.unwrap_or_else(|| Language::of_browser(headers)),
             theme: ["light", "dark"]
                 .into_iter()
@@ -31,6 +48,15 @@ impl Layout {
         content: Markup,
     ) -> Markup {
         let l = self.language;
+        let sections = [
+            (Section::Explore, "/", l.t("Explore", "探索", "探索")),
+            (Section::Review, "/review", l.t("Review", "审核", "審核")),
+            (
+                Section::Report,
+                "/report",
+                l.t("Accuracy", "准确率", "準確率"),
+            ),
+        ];
         html! {
             (DOCTYPE)
             html lang=(l.tag()) data-theme=[self.theme] {
@@ -45,6 +71,11 @@ impl Layout {
                 body {
                     header.top {
                         a.brand href="/" { span.seal { (l.t("词义", "词义", "詞義")) } "ciyi" }
+                        nav.sections {
+                            @for (section, path, label) in sections.into_iter().filter(|_| self.shows_wordnet) {
+                                a href=(path) aria-current=[(section == self.section).then_some("page")] { (label) }
+                            }
+                        }
                         nav.segments aria-label=(l.t("Language", "界面语言", "介面語言")) {
                             @for other in Language::ALL {
                                 a href=(in_language(other)) lang=(other.tag()) data-language=(other.tag())

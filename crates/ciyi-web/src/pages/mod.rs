@@ -3,6 +3,7 @@
 mod answer;
 mod explore;
 mod layout;
+pub(crate) mod review;
 mod search;
 mod senses;
 mod welcome;

@@ -18,8 +18,8 @@ pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> 
     if !app.rights.allow(Private::Wordnet) {
         return html! {};
     }
-    let lexicon = match app.explorer.lexicon() {
-        Ok(lexicon) => lexicon,
+    let review = match app.explorer.review() {
+        Ok(review) => review,
         Err(Error::Missing(_)) => {
             let advice = l.t(
                 "To see senses here too, run ",
@@ -33,7 +33,9 @@ pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> 
         }
     };
     let linker = app.explorer.linker().ok();
-    let lexicon = linker.as_ref().map_or(&*lexicon, |linker| linker.lexicon());
+    let lexicon = linker
+        .as_ref()
+        .map_or(review.lexicon(), |linker| linker.lexicon());
     let mut senses = Vec::new();
     for lemma in words.iter().flat_map(|word| lexicon.lookup(word)) {
         let new = lexicon.senses_of(lemma);

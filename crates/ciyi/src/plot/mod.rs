@@ -2,12 +2,14 @@
 //! them by class.
 
 mod figures;
+mod graph;
 mod labels;
 mod map;
 
 use maud::{Markup, html};
 
 pub use figures::{draw_errors, draw_study};
+pub use graph::draw_hierarchy;
 pub use map::{Camera, Caption, MapStyle, cluster_marker, draw_map};
 
 const INK: &str = "#26221e";
