@@ -31,6 +31,9 @@ class Run:
     def json(self) -> Any:
         return json.loads(self.stdout)
 
+    def json_lines(self) -> list[Any]:
+        return [json.loads(line) for line in self.stdout.splitlines()]
+
 
 def ciyi_command(workspace: Path, *args: object) -> list[str]:
     if not BINARY.is_file():

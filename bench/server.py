@@ -26,6 +26,12 @@ class Client:
         response = self.connection.getresponse()
         return response.status, response.read()
 
+    def post(self, path: str, body: object) -> tuple[int, bytes]:
+        headers = {"Content-Type": "application/json"}
+        self.connection.request("POST", path, json.dumps(body), headers)
+        response = self.connection.getresponse()
+        return response.status, response.read()
+
     def json(self, path: str, **params: object) -> Any:
         status, body = self.get(path, **params)
         if status != 200:

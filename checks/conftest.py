@@ -51,6 +51,14 @@ def small_workspace(data: Path, tmp_path_factory: pytest.TempPathFactory) -> Pat
 
 
 @pytest.fixture(scope="session")
+def sense_workspace(small_workspace: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """The same with sense vectors. Copy it to change it."""
+    workspace = shutil.copytree(small_workspace, tmp_path_factory.mktemp("senses") / "workspace")
+    ciyi(workspace, "senses", "build")
+    return workspace
+
+
+@pytest.fixture(scope="session")
 def server(small_workspace: Path) -> Iterator[Server]:
     with running(small_workspace, "serve") as server:
         yield server

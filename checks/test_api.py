@@ -50,6 +50,8 @@ def test_every_path_answers_as_described(server: Server) -> None:
     description = server.json("/api/openapi.json")
     assert description["paths"]
     for path, methods in description["paths"].items():
+        if "get" not in methods:
+            continue
         status, body = server.get(path.format(name="word"), q="啤酒")
         assert status == 200, path
         [(kind, content)] = methods["get"]["responses"]["200"]["content"].items()

@@ -140,3 +140,32 @@ impl Morphology {
         ('?', Criterion::Order)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_criterion_settles_what_the_last_left_tied() {
+        let json = r#"[
+            {"title": "甲", "heteronyms": [{"definitions": [{"type": "名"},
+                {"type": "動", "quote": ["某人．某詩"]}, {"type": "動", "quote": ["某人．某文"]}]}]},
+            {"title": "乙", "heteronyms": [{"definitions": [
+                {"type": "名", "example": ["如：「罕見」。"]}, {"type": "動", "example": ["如：「常見」。"]}]}]}
+        ]"#;
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, json).unwrap();
+        let mut morphology = Morphology {
+            dictionary: Dictionary::read(file.path()).unwrap(),
+            classical: Classical::Unattested,
+            frequency: Box::new(|word| if word == "常見" { 9 } else { 1 }),
+        };
+        let lexicon = ciyi_wordnet::sample();
+        assert_eq!(morphology.class(&lexicon, "甲"), ('N', Criterion::Dictionary));
+        assert_eq!(morphology.class(&lexicon, "乙"), ('V', Criterion::Corpus));
+        assert_eq!(morphology.class(&lexicon, "樂器"), ('N', Criterion::Wordnet));
+        assert_eq!(morphology.class(&lexicon, "丙"), ('?', Criterion::Order));
+        morphology.classical = Classical::Titled;
+        assert_eq!(morphology.class(&lexicon, "甲"), ('V', Criterion::Dictionary));
+    }
+}

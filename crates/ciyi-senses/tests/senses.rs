@@ -6,8 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use ciyi_base::{Error, Job, Reporter, Result, Slot, Stage, StageReporter, Steps};
 use ciyi_bert::{Encoder, Passage, Precision};
-use ciyi_senses::paper::{self, Structure};
-use ciyi_senses::{BuildReport, SenseVectors};
+use ciyi_senses::{BuildReport, Gold, Method, Morphology, SenseVectors, best, paper};
 use ciyi_wordnet::Lexicon;
 use tempfile::TempDir;
 
@@ -198,7 +197,7 @@ fn ranks_sense_pairs_by_distance() {
     let fixture = Fixture::new();
     let lexicon = fixture.lexicon(TABLE);
     let (_, vectors) = fixture.build(&lexicon);
-    let rank = |word, head| paper::rank(&lexicon, &vectors, word, head).map(|r| r.pairs);
+    let rank = |word, head| { let ranking = vectors.ranker().rank(&lexicon, &vectors, word, head, Method::Paper); ranking.map(|ranking| ranking.pairs) };
     let pairs = rank("風琴", "琴").unwrap();
     assert!(pairs[0].score > pairs[1].score);
     assert_eq!((&*pairs[2].hypernym, pairs[2].score), ("qin3", None));
@@ -218,19 +217,77 @@ fn ranks_sense_pairs_by_distance() {
     assert!(rank("鋼琴", "琴").unwrap_err().to_string().contains("鋼琴"));
 }
 
+/// [`TABLE`] with two examples for every sense, as the paper's selection asks.
+fn exemplified() -> String {
+    let row = |(number, line): (usize, &str)| {
+        let mut cells: Vec<_> = line.split(',').map(String::from).collect();
+        if number > 0 {
+            cells[4] = format!("{1}<{0}> | <{0}>{1}了", cells[1], cells[3]);
+        }
+        cells.join(",") + "\n"
+    };
+    TABLE.lines().enumerate().map(row).collect()
+}
+
 #[test]
-fn suggests_unlinked_words_of_two_nouns_or_two_verbs() {
+fn the_papers_candidates_are_unlinked_words_of_two_nouns_or_two_verbs() {
     let fixture = Fixture::new();
-    let lexicon = fixture.lexicon(TABLE);
-    let suggestions = paper::suggest(&lexicon, &fixture.build(&lexicon).1).unwrap();
-    assert!(suggestions.is_sorted_by_key(|suggestion| suggestion.distance));
-    let mut found: Vec<_> = suggestions
-        .iter()
-        .map(|s| (&*s.word, &*s.head, s.structure))
-        .collect();
-    found.sort_by_key(|found| found.0);
-    assert_eq!(
-        found,
-        [("彈奏", "奏", Structure::VV), ("風琴", "琴", Structure::NN)]
+    let found = |table: &str| {
+        let lexicon = fixture.lexicon(table);
+        let links = paper::suggest(&lexicon, &fixture.build(&lexicon).1, &Morphology::default()).unwrap();
+        assert!(links.is_sorted_by_key(|link| link.distance));
+        let mut found: Vec<_> = links.iter().map(|s| format!("{}{}", s.word, s.structure.structure)).collect();
+        found.sort();
+        found
+    };
+    assert_eq!(found(&exemplified()), ["彈奏VV", "風琴NN"]);
+    assert_eq!(found(TABLE), [""; 0]);
+}
+
+#[test]
+fn no_link_is_offered_that_exists_follows_or_closes_a_cycle() {
+    let fixture = Fixture::new();
+    let lexicon = fixture.lexicon(
+        "id,lemma,pos,definition,examples,hypernym,synonym
+qin,琴,Na,樂器,買<琴>,wider,
+zi,子,Na,孩子,生<子>,,
+open,大風琴,Na,一種琴,,,
+linked,口琴,Na,一種琴,吹<口琴>,qin,
+follows,小琴,Na,一種琴,吹<小琴>,linked,
+wider,樂琴,Na,一種琴,買<樂琴>,,
+same,琴琴,Na,一種琴,買<琴琴>,,qin
+suffix,琴子,Na,一種子,買<琴子>,,
+",
     );
+    let vectors = fixture.build(&lexicon).1;
+    let links = best::suggest(&lexicon, &vectors, vectors.ranker(), &Morphology::default()).unwrap();
+    let found: Vec<_> = links.iter().map(|link| (&*link.hyponym, &*link.hypernym)).collect();
+    assert_eq!(found, [("open", "qin")]);
+    assert!(links[0].confidence.is_some_and(|c| c > 0.0 && c < 1.0));
+}
+
+#[test]
+fn the_study_repeats_with_its_seed() {
+    let fixture = Fixture::new();
+    let lexicon = fixture.lexicon(&format!("{}feng2,風,Na,習俗,民<風> | 學<風>\n", exemplified()));
+    let vectors = fixture.build(&lexicon).1;
+    let study = |seed| ciyi_senses::study(&lexicon, &vectors, seed, &Job::default()).unwrap();
+    assert_eq!((study(1).lemmas, study(1).selected_words), (2, 4));
+    assert_eq!(study(1), study(1));
+    assert_eq!(study(1).actual, study(2).actual);
+    assert_ne!(study(1).random, study(2).random);
+}
+
+#[test]
+fn an_evaluation_counts_its_baselines() {
+    let fixture = Fixture::new();
+    let lexicon = fixture.lexicon(&exemplified());
+    let vectors = fixture.build(&lexicon).1;
+    let (sets, morphology) = (Gold::of_wordnet(&lexicon), Morphology::default());
+    let scores = ciyi_senses::evaluate(&lexicon, &vectors, &morphology, &sets, &Job::default()).unwrap();
+    let [nouns, verbs, overall] = &scores[0].columns[..] else { panic!("three columns") };
+    assert_eq!((nouns.n, verbs.n, overall.n), (1, 0, 1));
+    assert!((overall.random.unwrap().value - 1.0 / 3.0).abs() < 1e-9);
+    assert_eq!(overall.first_sense.unwrap().value, 1.0);
+    assert_eq!(overall.best.top5.unwrap().value, 1.0);
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::{Sandbox, column};
 
 /// The tiny model knows no meanings, so 鋼琴's example resembles that of its hypernym, 02.
-const TABLE: &str = "\
+pub const TABLE: &str = "\
 id,lemma,pos,definition,examples,hypernym
 01,琴,Na,彈奏的技藝。,她從小學<琴>。,
 02,琴,Na,一類樂器。,這架鋼<琴>很重。,
@@ -15,7 +15,7 @@ id,lemma,pos,definition,examples,hypernym
 06,木琴,Na,敲打的琴。,他在敲<木琴>。,02
 ";
 
-fn imported() -> Sandbox {
+pub fn imported() -> Sandbox {
     let sandbox = Sandbox::with_bert(TABLE);
     sandbox.write("table.csv", TABLE);
     let imported = sandbox.json("wordnet import table.csv");
@@ -24,7 +24,7 @@ fn imported() -> Sandbox {
     sandbox
 }
 
-fn built() -> Sandbox {
+pub fn built() -> Sandbox {
     let sandbox = imported();
     assert_eq!(
         sandbox.json("senses build --model bert")["senses_with_vector"],
@@ -88,7 +88,13 @@ fn rank_puts_the_nearest_pair_first_and_keeps_a_lists_lines() {
 #[test]
 fn suggest_offers_only_unlinked_compounds() {
     let sandbox = built();
-    let links = sandbox.json_lines("relations suggest --method paper");
+    assert_eq!(column(&sandbox.json_lines("relations suggest"), "word"), ["鋼琴"]);
+// The paper takes only lemmas with two examples of each sense.
+assert_eq!(sandbox.json_lines("relations suggest --method paper"), json!([]));
+sandbox.write("table.csv", TABLE.replace("重。,", "重。 | 琴很重。,").replace("學<琴>。", "學<琴>。 | 學<琴>。吧").replace("做的。", "做的。 | <鋼>橋").replace("<鋼琴>很重。 | 琴", "<鋼琴>很重。 | <鋼琴>"));
+sandbox.ok("wordnet import table.csv");
+sandbox.ok("senses build --model bert");
+let links = sandbox.json_lines("relations suggest --method paper");
     for (key, value) in [
         ("word", "鋼琴"),
         ("head", "琴"),

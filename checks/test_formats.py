@@ -1,0 +1,91 @@
+"""Exports of Chinese Wordnet against the DTD, the package wn and CwnGraph."""
+
+import subprocess
+
+import pytest
+import wn
+import wn.lmf
+import wn.validate
+from CwnGraph import CwnImage
+
+import cwn
+from process import ciyi
+
+
+@pytest.fixture(scope="module")
+def reviewed(data, tmp_path_factory):
+    """A workspace with CWN, and the links that were accepted in it."""
+    workspace = tmp_path_factory.mktemp("formats")
+    ciyi(workspace, "wordnet", "import", data / "cwn")
+    senses = {}
+    for sense in cwn.senses(data):
+        if sense["pos"] == "Na" and not sense["relations"]:
+            senses.setdefault(sense["lemma"], sense["cwn_id"])
+    words = [word for word in senses if len(word) == 2 and word[1] in senses][:8]
+    links = [(senses[word], senses[word[1]]) for word in words]
+    assert len(links) == 8
+    for link in links:
+        ciyi(workspace, "relations", "accept", *link)
+    return workspace, links
+
+
+def assert_valid(xml, data):
+    dtd = data / "wn-lmf" / "WN-LMF-1.4.dtd"
+    subprocess.run(["xmllint", "--noout", "--nonet", "--dtdvalid", dtd, xml], check=True)
+
+
+def test_wn_lmf_is_valid_and_has_the_accepted_links(reviewed, data, tmp_path):
+    workspace, links = reviewed
+    xml = tmp_path / "cwn.xml"
+    ciyi(workspace, "wordnet", "export", xml)
+    assert_valid(xml, data)
+
+    resource = wn.lmf.load(xml, progress_handler=None)
+    report = wn.validate.validate(resource["lexicons"][0], select=["E"], progress_handler=None)
+    assert report
+    assert {code: check["items"] for code, check in report.items() if check["items"]} == {}
+    wn.config.data_directory = tmp_path / "wn"
+    wn.add_lexical_resource(resource, progress_handler=None)
+    for lower, upper in links:
+        assert wn.sense(f"cwn-{upper}").synset() in wn.sense(f"cwn-{lower}").synset().hypernyms()
+
+    def every_sense(workspace):
+        image = tmp_path / "again.pyobj"
+        ciyi(workspace, "wordnet", "export", image, "--force")
+        return {id: node for id, node in CwnImage.load(str(image)).V.items() if "def" in node}
+
+    ciyi(tmp_path / "back", "wordnet", "import", xml)
+    assert every_sense(tmp_path / "back") == every_sense(workspace)
+
+
+def test_the_formats_own_example_stays_valid_and_whole(workspace, data, tmp_path):
+    example, out = data / "wn-lmf" / "example.xml", tmp_path / "out.xml"
+    ciyi(workspace, "wordnet", "import", example)
+    ciyi(workspace, "wordnet", "export", out)
+    assert_valid(out, data)
+    before, after = (wn.lmf.load(path, progress_handler=None) for path in (example, out))
+    assert after["lexicons"] == before["lexicons"]
+
+
+def test_cwngraph_loads_the_image(reviewed, tmp_path):
+    workspace, links = reviewed
+    ciyi(workspace, "wordnet", "export", tmp_path / "cwn.pyobj")
+    image = CwnImage.load(str(tmp_path / "cwn.pyobj"))
+    for lower, upper in links:
+        assert upper in [sense.id for sense in image.from_sense_id(lower).hypernym]
+
+
+def test_an_image_that_cwngraph_wrote_imports(workspace, tmp_path):
+    nodes = {
+        "000001": {"node_type": "lemma", "lemma": "琴", "lemma_sno": 1, "zhuyin": "ㄑㄧㄣˊ"},
+        "00000101": {"node_type": "sense", "pos": "Na", "def": "樂器。", "examples": ""},
+        "0000010101": {"node_type": "facet", "def": "實體。", "examples": ["搬<琴>。"]},
+    }
+    edges = {
+        ("000001", "00000101"): {"edge_type": "has_sense"},
+        ("00000101", "0000010101"): {"edge_type": "has_facet"},
+    }
+    CwnImage(nodes, edges, {}).save(str(tmp_path / "small.pyobj"))
+    ciyi(workspace, "wordnet", "import", tmp_path / "small.pyobj")
+    [sense] = ciyi(workspace, "wordnet", "show", "琴", "--json").json()[0]["senses"]
+    assert (sense["id"], sense["examples"]) == ("00000101", ["搬<琴>。"])
