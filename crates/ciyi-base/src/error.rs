@@ -107,3 +107,11 @@ impl<T, E: Into<io::Error>> IoContext<T> for Result<T, E> {
         })
     }
 }
+
+/// Like `OnceLock::get_or_init`, for a value whose making can fail.
+pub fn once<T>(cell: &std::sync::OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
+    }
+}

@@ -124,6 +124,15 @@ impl TextReader {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path, options: ReadOptions) -> Result<Self> {
         let file_bytes = Arc::<AtomicU64>::default();
+        let bytes = open_counted(path, file_bytes.clone())?;
+        Ok(Self {
+            file_bytes,
+            ..Self::new(path, bytes, options)
+        })
+    }
+
+    /// Reads the bytes that [`open`] gave for `path`. Its blocks count no bytes of the file.
+    pub fn new(path: &Path, bytes: impl Read + Send + 'static, options: ReadOptions) -> Self {
         let legacy = options.encoding.filter(|e| e.0 != encoding_rs::UTF_8);
         let reader = DecodeReaderBytesBuilder::new()
             .encoding(legacy.map(|e| e.0))
@@ -131,20 +140,20 @@ impl TextReader {
             // Passing through would leave a legacy decoder in place after a UTF-8 mark.
             .utf8_passthru(legacy.is_none())
             .strip_bom(true)
-            .build(open_counted(path, file_bytes.clone())?);
-        Ok(Self {
+            .build(bytes);
+        Self {
             path: path.into(),
             options: ReadOptions {
                 encoding: legacy,
                 ..options
             },
             reader: Box::new(reader),
-            file_bytes,
+            file_bytes: Arc::default(),
             pending: Vec::new(),
             after_cr: false,
             inside_line: false,
             line: 1,
-        })
+        }
     }
 
     /// The next block of whole lines.

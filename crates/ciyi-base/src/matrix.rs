@@ -1,9 +1,7 @@
 //! Small operations on vectors, and on matrices stored row by row.
 
-use std::collections::BTreeSet;
-
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
-use rten_tensor::Matrix;
+use rten_tensor::{Layout, Matrix};
 
 /// The dot product.
 #[inline(always)]
@@ -40,16 +38,13 @@ pub fn normalise(vector: &mut [f32]) -> f32 {
 
 /// The dot product of each row of `a` with each row of `b`, a row for each of `a`'s.
 pub fn dots(a: &[f32], b: &[f32], dim: usize) -> Vec<f32> {
-    let (rows, columns) = (a.len() / dim, b.len() / dim);
-    let (a, b) = (
-        Matrix::from_data([rows, dim], a),
-        Matrix::from_data([columns, dim], b),
-    );
-    let (a, b) = (
-        GemmInputA::Unpacked(a),
-        GemmInputB::Unpacked(b.transposed()),
-    );
-    let mut out = vec![0.0; rows * columns];
+    let [a, b] = [a, b].map(|rows| Matrix::from_data([rows.len() / dim, dim], rows));
+    product(a, b.transposed())
+}
+
+fn product(a: Matrix, b: Matrix) -> Vec<f32> {
+    let mut out = vec![0.0; a.shape()[0] * b.shape()[1]];
+    let (a, b) = (GemmInputA::Unpacked(a), GemmInputB::Unpacked(b));
     let product = GemmExecutor::<f32>::new().gemm(&mut out, a, b, GemmOptions::default());
     product.expect("the shapes agree");
     out
@@ -82,24 +77,32 @@ pub fn centre(rows: &mut [f32], dim: usize) {
     }
 }
 
-/// Gives each dimension mean 0 and variance 1, within each group of rows that `group` numbers.
-pub fn standardise(rows: &mut [f32], dim: usize, group: impl Fn(usize) -> usize) {
-    let groups: BTreeSet<_> = (0..rows.len() / dim).map(&group).collect();
-    for number in groups {
-        let members = rows
-            .chunks_exact(dim)
-            .enumerate()
-            .filter(|(i, _)| group(*i) == number);
-        let [means, scales] = moments(members.map(|(_, row)| row), dim);
-        for (_, row) in rows
-            .chunks_exact_mut(dim)
-            .enumerate()
-            .filter(|(i, _)| group(*i) == number)
-        {
-            row.iter_mut()
-                .zip(&means)
-                .zip(&scales)
-                .for_each(|((x, mean), scale)| *x = (*x - mean) * scale);
-        }
-    }
+/// Subtracts the means and applies the scales that [`moments`] gave, laid end to end.
+pub fn standardise(row: &mut [f32], moments: &[f32]) {
+    let (means, scales) = moments.split_at(row.len());
+    row.iter_mut()
+        .zip(means)
+        .zip(scales)
+        .for_each(|((x, mean), scale)| *x = (*x - mean) * scale);
+}
+
+/// The sum of each row's outer product with itself.
+pub fn scatter(rows: &[f32], dim: usize) -> Vec<f32> {
+    let rows = Matrix::from_data([rows.len() / dim, dim], rows);
+    product(rows.transposed(), rows)
+}
+
+/// The eigenvalues of a symmetric matrix, largest first, each with its unit eigenvector.
+pub fn eigenpairs(matrix: &[f32], dim: usize) -> Vec<(f32, Vec<f32>)> {
+    let matrix = faer::Mat::from_fn(dim, dim, |i, j| f64::from(matrix[i * dim + j]));
+    let eigen = matrix
+        .self_adjoint_eigen(faer::Side::Lower)
+        .expect("the matrix is finite");
+    let pair = |i| {
+        (
+            eigen.S()[i] as f32,
+            eigen.U().col(i).iter().map(|&x| x as f32).collect(),
+        )
+    };
+    (0..dim).rev().map(pair).collect()
 }

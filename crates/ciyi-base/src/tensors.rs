@@ -246,6 +246,20 @@ impl Strings {
         str::from_utf8(bytes).expect("written from a string, and checksummed")
     }
 
+    /// In a sorted list, how many strings come before `key`.
+    pub fn partition_point(&self, key: &str) -> usize {
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.get(middle) < key {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        low
+    }
+
     /// The strings in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
         (0..self.len()).map(|index| self.get(index))

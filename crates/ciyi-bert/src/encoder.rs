@@ -60,6 +60,7 @@ pub struct Encoder {
     tokenizer: Tokenizer,
     model: Model,
     fingerprint: String,
+    short_tokens: usize,
 }
 
 impl std::fmt::Debug for Encoder {
@@ -97,7 +98,17 @@ impl Encoder {
             tokenizer,
             model,
             fingerprint,
+            short_tokens: plan::SHORT_TOKENS,
         })
+    }
+
+    /// Uses int8 for short texts too. That is several times faster on lists of words, and puts a
+    /// few of them far from their vectors in f32.
+    pub fn roughly(self) -> Self {
+        Self {
+            short_tokens: 0,
+            ..self
+        }
     }
 
     /// The length of a row of [`Encoder::embed`].
@@ -151,7 +162,7 @@ impl Encoder {
         }
         stage.advance(passages.iter().filter(|p| p.spans.is_empty()).count() as u64)?;
         let capacity = self.model.config.max_position_embeddings - 2;
-        let sequences = plan::sequences(&self.tokenizer, passages, capacity)?;
+        let sequences = plan::sequences(&self.tokenizer, passages, capacity, self.short_tokens)?;
 
         let spans: usize = passages.iter().map(|passage| passage.spans.len()).sum();
         let rows = Mutex::new(Rows::new(spans, layers.len() * self.hidden_size()));

@@ -195,7 +195,7 @@ impl Model {
         let tokens: usize = batch.iter().map(|sequence| sequence.ids.len()).sum();
         let rows: usize = kept.iter().map(Vec::len).sum();
 
-        let precision = match batch[0].is_short() {
+        let precision = match batch[0].is_short {
             true => Precision::F32,
             false => Precision::Int8,
         };

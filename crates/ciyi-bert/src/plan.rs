@@ -15,7 +15,7 @@ const BATCH_TOKENS: usize = 256;
 /// Texts of at most this many tokens are encoded in f32 at any precision. With so little context a
 /// token can be poised between keeping its meaning and turning into a copy of `[SEP]`, and the
 /// rounding of any int8 product tips it. In bert-base-chinese that shows at up to seven tokens.
-const SHORT_TOKENS: usize = 8;
+pub const SHORT_TOKENS: usize = 8;
 
 /// One pass of the encoder: a whole text, or a window of a long one.
 pub struct Sequence {
@@ -24,14 +24,11 @@ pub struct Sequence {
     pub pieces: Vec<Piece>,
     /// How many passages count as done once this is.
     pub passages: usize,
+    /// Whether it is too short for int8.
+    pub is_short: bool,
 }
 
 impl Sequence {
-    /// Whether it is too short for int8.
-    pub fn is_short(&self) -> bool {
-        self.ids.len() - 2 <= SHORT_TOKENS
-    }
-
     /// The positions that some piece covers, in order.
     pub fn positions_in_spans(&self) -> Vec<usize> {
         let positions = self.pieces.iter().flat_map(|piece| piece.tokens.clone());
@@ -57,6 +54,7 @@ pub fn sequences(
     tokenizer: &Tokenizer,
     passages: &[Passage],
     capacity: usize,
+    short_tokens: usize,
 ) -> Result<Vec<Sequence>, EmbedError> {
     // For each text, its passages' indices and first rows.
     let mut groups: Vec<Vec<(usize, usize)>> = Vec::new();
@@ -82,7 +80,10 @@ pub fn sequences(
         return Err(EmbedError::EmptySpan { passage, span });
     }
     let mut sequences: Vec<_> = planned.into_iter().flatten().flatten().collect();
-    sequences.sort_by_key(Sequence::is_short);
+    for sequence in &mut sequences {
+        sequence.is_short = sequence.ids.len() - 2 <= short_tokens;
+    }
+    sequences.sort_by_key(|sequence| sequence.is_short);
     Ok(sequences)
 }
 
@@ -115,6 +116,7 @@ fn plan_text(
         ids: tokenizer.enclose(&tokens.ids[start..][..len]),
         pieces,
         passages: if index + 1 == count { group.len() } else { 0 },
+        is_short: false,
     };
     Ok(windows.into_iter().enumerate().map(sequence).collect())
 }
@@ -138,7 +140,7 @@ fn window_start(span: &Range<usize>, len: usize, capacity: usize) -> usize {
 
 /// Cuts `sequences` into batches that do not mix short ones with others.
 pub fn batches(sequences: &[Sequence], threads: usize) -> Vec<&[Sequence]> {
-    let kinds = sequences.chunk_by(|a, b| a.is_short() == b.is_short());
+    let kinds = sequences.chunk_by(|a, b| a.is_short == b.is_short);
     kinds.flat_map(|kind| cut(kind, threads)).collect()
 }
 
@@ -189,6 +191,7 @@ mod tests {
                 ids: vec![0; len],
                 pieces: Vec::new(),
                 passages: 1,
+                is_short: false,
             };
             let sequences: Vec<_> = (0..count).map(sequence).collect();
             let batches = batches(&sequences, threads);

@@ -26,8 +26,13 @@ impl Printer {
 
     /// Begins a file that the user named, which may be `-`.
     pub fn file(&mut self, path: &Path, force: bool) -> Result<Output> {
+        Output::create(self.path(path), force)
+    }
+
+    /// Notes that a file which the user named will be written.
+    pub fn path<'a>(&mut self, path: &'a Path) -> &'a Path {
         self.is_taken |= path == Path::new("-");
-        Output::create(path, force)
+        path
     }
 
     /// Prints `value` as one line of JSON, or else what `text` makes of it.

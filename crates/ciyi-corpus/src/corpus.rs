@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub const FORMAT: u32 = 1;
 
 pub(crate) const TOKENS: &str = "tokens.bin";
+pub(crate) const FILTERS: &str = "filters.bin";
 pub(crate) const INDEX: &str = "index.safetensors";
 
 /// How much a corpus holds, duplicates aside.
@@ -51,6 +52,8 @@ pub struct CorpusInfo {
     pub pretokenized: bool,
     /// Whether Traditional words were left Traditional.
     pub keep_script: bool,
+    /// How many words it taught the segmenter.
+    pub learned_words: usize,
     /// How much it holds.
     #[serde(flatten)]
     pub counts: Counts,
@@ -70,11 +73,14 @@ impl CorpusInfo {
 pub(crate) struct Chunk {
     pub offset: u64,
     bytes: u64,
-    tokens: u64,
+    pub tokens: u64,
     checksum: u64,
+    /// Where its [`crate::filter`] is in `filters.bin`, and that one's checksum.
+    pub filter_offset: u64,
+    pub filter_checksum: u64,
 }
 
-pub(crate) fn encode_chunk(forms: &[Option<u32>], out: &mut Vec<u8>) -> Chunk {
+pub(crate) fn encode_chunk(forms: impl Iterator<Item = Option<u32>>, out: &mut Vec<u8>) -> Chunk {
     let (start, mut tokens) = (out.len(), 0);
     for form in forms {
         tokens += u64::from(form.is_some());
@@ -90,18 +96,25 @@ pub(crate) fn encode_chunk(forms: &[Option<u32>], out: &mut Vec<u8>) -> Chunk {
         bytes: (out.len() - start) as u64,
         tokens,
         checksum: xxh3_64(&out[start..]),
+        ..Chunk::zeroed()
     }
 }
 
 /// A stored corpus. Its tokens stay on disk and are read a chunk at a time.
 pub struct Corpus {
     info: CorpusInfo,
-    generation: Generation,
+    pub(crate) generation: Generation,
     file: File,
+    pub(crate) filters: memmap2::Mmap,
     chunks: Tensor<u64>,
     written: Strings,
+    /// Each form's word.
+    pub(crate) word_of: Tensor<u32>,
+    /// The distinct normalised words, sorted, and how often each occurs.
     pub(crate) words: Strings,
     pub(crate) counts: Tensor<u64>,
+    learned: Strings,
+    pub(crate) filters_are_sound: std::sync::OnceLock<()>,
 }
 
 impl Corpus {
@@ -114,6 +127,10 @@ impl Corpus {
             file: File::open(&path).at(&path)?,
             chunks: index.get("chunks")?,
             written: index.strings("written")?,
+            word_of: index.get("word_of")?,
+            filters_are_sound: Default::default(),
+            learned: index.strings("learned")?,
+            filters: ciyi_base::map_file(&generation.path(FILTERS))?,
             words: index.strings("words")?,
             counts: index.get("counts")?,
         })
@@ -124,7 +141,17 @@ impl Corpus {
         &self.info
     }
 
-    fn chunks(&self) -> &[Chunk] {
+    /// Each word and how often it occurs.
+    pub fn words(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.words.iter().zip(self.counts.iter().copied())
+    }
+
+    /// The words that the segmenter's dictionary lacked and the corpus showed, most frequent first.
+    pub fn learned_words(&self) -> impl Iterator<Item = &str> {
+        self.learned.iter()
+    }
+
+    pub(crate) fn chunks(&self) -> &[Chunk] {
         bytemuck::cast_slice(&self.chunks)
     }
 

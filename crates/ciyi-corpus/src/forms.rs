@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use dashmap::DashMap;
 use foldhash::HashMap;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A thread's table is emptied at this size, some 4 MB, which holds 99% of running text.
 const THREAD_FORMS: usize = 200_000;
@@ -41,10 +41,10 @@ pub(crate) struct Forms {
 }
 
 impl Forms {
-    /// Counts a token, and returns its form's id.
+    /// Counts a token, and returns its form's id. `word_hash` is the XXH3 of `word`.
     #[inline]
-    pub fn add(&self, own: &mut ThreadForms, written: &str, word: &str) -> u32 {
-        let hash = xxh3_64_with_seed(written.as_bytes(), xxh3_64(word.as_bytes()));
+    pub fn add(&self, own: &mut ThreadForms, written: &str, word: &str, word_hash: u64) -> u32 {
+        let hash = xxh3_64_with_seed(written.as_bytes(), word_hash);
         match own.0.get_mut(&hash) {
             Some((id, count)) if *count < u32::MAX => {
                 *count += 1;

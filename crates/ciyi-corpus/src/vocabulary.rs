@@ -27,19 +27,19 @@ impl Vocabulary {
     pub fn new(corpus: &Corpus, unit: Unit, min_count: u64) -> Self {
         let characters = Segmenter::new(&[], true);
         let simplified = !corpus.info().keep_script && !corpus.info().pretokenized;
-        // A form's tokens, separated by spaces, which no token holds.
-        let spell = |form| match (corpus.words.get(form), unit) {
+        // A word's tokens, separated by spaces, which no token holds.
+        let spell = |word| match (corpus.words.get(word), unit) {
             (word, Unit::Word) => Cow::Borrowed(word),
             (word, Unit::Char) => characters.segment(word, unit).join(" ").into(),
             (word, Unit::Pinyin) if simplified => pinyin::spell(word).into(),
             (word, Unit::Pinyin) => pinyin::spell(&normalize(word)).into(),
         };
         let spelt: Vec<Cow<str>> = (0..corpus.words.len()).into_par_iter().map(spell).collect();
-        let tokens = |form: usize| spelt[form].split_ascii_whitespace();
+        let tokens = |word: usize| spelt[word].split_ascii_whitespace();
 
         let mut totals = HashMap::<&str, u64>::default();
-        for (form, count) in corpus.counts.iter().enumerate() {
-            tokens(form).for_each(|token| *totals.entry(token).or_default() += count);
+        for (word, count) in corpus.counts.iter().enumerate() {
+            tokens(word).for_each(|token| *totals.entry(token).or_default() += count);
         }
         let mut kept: Vec<_> = totals
             .into_iter()
@@ -49,9 +49,9 @@ impl Vocabulary {
 
         let id_of: HashMap<&str, u32> = kept.iter().map(|&(token, _)| token).zip(0..).collect();
         let (mut forms, mut ids) = (Vec::new(), Vec::new());
-        for form in 0..spelt.len() {
+        for word in 0..spelt.len() {
             let start = ids.len();
-            ids.extend(tokens(form).filter_map(|token| id_of.get(token)));
+            ids.extend(tokens(word).filter_map(|token| id_of.get(token)));
             let len = (ids.len() - start) as u32;
             forms.push((len, ids.pop_if(|_| len == 1).unwrap_or(start as u32)));
         }
@@ -65,6 +65,12 @@ impl Vocabulary {
         if unit == Unit::Pinyin {
             vocabulary.stands_for = vocabulary.words_of_tokens(corpus);
         }
+        // So far the table has had a row for each word.
+        vocabulary.forms = corpus
+            .word_of
+            .iter()
+            .map(|&word| vocabulary.forms[word as usize])
+            .collect();
         vocabulary
     }
 
@@ -72,9 +78,9 @@ impl Vocabulary {
         /// As many as fit in a row of a table.
         const SHOWN: usize = 6;
         let mut counts = HashMap::<(u32, &str), u64>::default();
-        for ((form, word), count) in (0..).zip(corpus.words.iter()).zip(corpus.counts.iter()) {
+        for (row, (word, count)) in (0..).zip(corpus.words()) {
             for &id in self
-                .ids(form)
+                .ids(row)
                 .iter()
                 .filter(|&&id| self.words[id as usize] != word)
             {

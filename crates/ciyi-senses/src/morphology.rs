@@ -161,11 +161,20 @@ mod tests {
             frequency: Box::new(|word| if word == "常見" { 9 } else { 1 }),
         };
         let lexicon = ciyi_wordnet::sample();
-        assert_eq!(morphology.class(&lexicon, "甲"), ('N', Criterion::Dictionary));
+        assert_eq!(
+            morphology.class(&lexicon, "甲"),
+            ('N', Criterion::Dictionary)
+        );
         assert_eq!(morphology.class(&lexicon, "乙"), ('V', Criterion::Corpus));
-        assert_eq!(morphology.class(&lexicon, "樂器"), ('N', Criterion::Wordnet));
+        assert_eq!(
+            morphology.class(&lexicon, "樂器"),
+            ('N', Criterion::Wordnet)
+        );
         assert_eq!(morphology.class(&lexicon, "丙"), ('?', Criterion::Order));
         morphology.classical = Classical::Titled;
-        assert_eq!(morphology.class(&lexicon, "甲"), ('V', Criterion::Dictionary));
+        assert_eq!(
+            morphology.class(&lexicon, "甲"),
+            ('V', Criterion::Dictionary)
+        );
     }
 }

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use ciyi_base::matrix::distance;
+use ciyi_base::matrix::{distance, standardise};
 use ciyi_base::{Error, Generation, Result, Slot, Tensor};
 use ciyi_wordnet::{Example, Lexicon};
 use foldhash::HashMap;
@@ -107,11 +107,9 @@ impl SenseVectors {
     /// A row with each dimension standardised over the lexicon. Empty if the sense has none.
     pub(crate) fn standardised(&self, role: Role, sense: usize) -> Result<Vec<f32>> {
         let mut row = mean(self.rows(role), sense)?.unwrap_or_default();
-        let (means, scales) = self.matrices[role as usize].1.split_at(self.meta.dim);
-        row.iter_mut()
-            .zip(means)
-            .zip(scales)
-            .for_each(|((x, mean), scale)| *x = (*x - mean) * scale);
+        if !row.is_empty() {
+            standardise(&mut row, &self.matrices[role as usize].1);
+        }
         Ok(row)
     }
 

@@ -197,7 +197,12 @@ fn ranks_sense_pairs_by_distance() {
     let fixture = Fixture::new();
     let lexicon = fixture.lexicon(TABLE);
     let (_, vectors) = fixture.build(&lexicon);
-    let rank = |word, head| { let ranking = vectors.ranker().rank(&lexicon, &vectors, word, head, Method::Paper); ranking.map(|ranking| ranking.pairs) };
+    let rank = |word, head| {
+        let ranking = vectors
+            .ranker()
+            .rank(&lexicon, &vectors, word, head, Method::Paper);
+        ranking.map(|ranking| ranking.pairs)
+    };
     let pairs = rank("風琴", "琴").unwrap();
     assert!(pairs[0].score > pairs[1].score);
     assert_eq!((&*pairs[2].hypernym, pairs[2].score), ("qin3", None));
@@ -234,9 +239,13 @@ fn the_papers_candidates_are_unlinked_words_of_two_nouns_or_two_verbs() {
     let fixture = Fixture::new();
     let found = |table: &str| {
         let lexicon = fixture.lexicon(table);
-        let links = paper::suggest(&lexicon, &fixture.build(&lexicon).1, &Morphology::default()).unwrap();
+        let links =
+            paper::suggest(&lexicon, &fixture.build(&lexicon).1, &Morphology::default()).unwrap();
         assert!(links.is_sorted_by_key(|link| link.distance));
-        let mut found: Vec<_> = links.iter().map(|s| format!("{}{}", s.word, s.structure.structure)).collect();
+        let mut found: Vec<_> = links
+            .iter()
+            .map(|s| format!("{}{}", s.word, s.structure.structure))
+            .collect();
         found.sort();
         found
     };
@@ -260,8 +269,12 @@ suffix,琴子,Na,一種子,買<琴子>,,
 ",
     );
     let vectors = fixture.build(&lexicon).1;
-    let links = best::suggest(&lexicon, &vectors, vectors.ranker(), &Morphology::default()).unwrap();
-    let found: Vec<_> = links.iter().map(|link| (&*link.hyponym, &*link.hypernym)).collect();
+    let links =
+        best::suggest(&lexicon, &vectors, vectors.ranker(), &Morphology::default()).unwrap();
+    let found: Vec<_> = links
+        .iter()
+        .map(|link| (&*link.hyponym, &*link.hypernym))
+        .collect();
     assert_eq!(found, [("open", "qin")]);
     assert!(links[0].confidence.is_some_and(|c| c > 0.0 && c < 1.0));
 }
@@ -269,7 +282,10 @@ suffix,琴子,Na,一種子,買<琴子>,,
 #[test]
 fn the_study_repeats_with_its_seed() {
     let fixture = Fixture::new();
-    let lexicon = fixture.lexicon(&format!("{}feng2,風,Na,習俗,民<風> | 學<風>\n", exemplified()));
+    let lexicon = fixture.lexicon(&format!(
+        "{}feng2,風,Na,習俗,民<風> | 學<風>\n",
+        exemplified()
+    ));
     let vectors = fixture.build(&lexicon).1;
     let study = |seed| ciyi_senses::study(&lexicon, &vectors, seed, &Job::default()).unwrap();
     assert_eq!((study(1).lemmas, study(1).selected_words), (2, 4));
@@ -284,8 +300,11 @@ fn an_evaluation_counts_its_baselines() {
     let lexicon = fixture.lexicon(&exemplified());
     let vectors = fixture.build(&lexicon).1;
     let (sets, morphology) = (Gold::of_wordnet(&lexicon), Morphology::default());
-    let scores = ciyi_senses::evaluate(&lexicon, &vectors, &morphology, &sets, &Job::default()).unwrap();
-    let [nouns, verbs, overall] = &scores[0].columns[..] else { panic!("three columns") };
+    let scores =
+        ciyi_senses::evaluate(&lexicon, &vectors, &morphology, &sets, &Job::default()).unwrap();
+    let [nouns, verbs, overall] = &scores[0].columns[..] else {
+        panic!("three columns")
+    };
     assert_eq!((nouns.n, verbs.n, overall.n), (1, 0, 1));
     assert!((overall.random.unwrap().value - 1.0 / 3.0).abs() < 1e-9);
     assert_eq!(overall.first_sense.unwrap().value, 1.0);

@@ -13,6 +13,42 @@ pub(crate) static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
 /// The sum of the frequencies in jieba's dictionary, which it does not expose.
 const TOTAL_FREQUENCY: f64 = 60e6;
 
+/// What jieba's dictionary takes a word for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A common noun.
+    Noun,
+    /// A verb or an adjective.
+    Verb,
+    /// A set phrase.
+    Idiom,
+    /// The name of a person, a place or an organisation.
+    Name,
+    /// A number or a measure.
+    Number,
+    /// Anything else.
+    Other,
+}
+
+/// The kind of a Simplified word, if jieba's dictionary has it.
+pub fn kind(word: &str) -> Option<Kind> {
+    let tags = JIEBA.has_word(word).then(|| JIEBA.tag(word, false))?;
+    Some(match tags[0].tag {
+        // The dictionary itself reads it as several words.
+        _ if tags.len() > 1 => Kind::Other,
+        "nr" | "nrt" | "nrfg" | "ns" | "nt" | "nz" => Kind::Name,
+        "i" => Kind::Idiom,
+        "m" | "mq" | "q" => Kind::Number,
+        tag if tag.starts_with(['n', 's', 't']) => Kind::Noun,
+        tag if tag.starts_with(['v', 'a']) => Kind::Verb,
+        _ => Kind::Other,
+    })
+}
+
+pub(crate) fn frequency(word: &str) -> Option<usize> {
+    JIEBA.has_word(word).then(|| JIEBA.suggest_freq(word))
+}
+
 /// How likely the text is as a string of dictionary words.
 pub(crate) fn log_likelihood(text: &str) -> f64 {
     let log_probability = |word| (JIEBA.suggest_freq(word) as f64 / TOTAL_FREQUENCY).ln();

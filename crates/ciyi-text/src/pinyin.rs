@@ -1,7 +1,7 @@
 //! Readings: syllables with tone digits 1 to 5, and `v` for ü.
 
 use std::cell::RefCell;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
 use pinyin::ToPinyin;
@@ -66,7 +66,22 @@ pub fn spell(word: &str) -> String {
     spelt
 }
 
+/// Characters that Simplified text, outside the words of the phrase table, mostly reads otherwise
+/// than Unicode's first reading has it. The list is model-written.
+const USUAL: &str = "为wei2 长chang2 子zi3 似si4 佛fo2 著zhu4 乾qian2 瞭liao4 徵zhi3 什shi2 卜bu3 勒le4 \
+    塞sai4 泊bo2 伽jia1 阇she2 纥he2 翟zhai2 缪miao4 覃qin2 焘tao1 枞zong1 蕃fan2 剌la4 曲qu3 \
+    卷juan4 尽jin4 帖tie3 媛yuan2 幢zhuang4 阙que4 舍she4 刹cha4 椎zhui1 肋lei4 茸rong2 靓liang4 \
+    铤ting3 掺chan1 傀kui3 俟si4 啜chuo4 囤tun2 萎wei3 擘bo4 嬷mo2 蛤ge2 貉he2 鹘hu2 葚shen4 吁yu4 \
+    拽zhuai4 柞zuo4 揣chuai3 哗hua2 圜yuan2 坻di3 拚pin1 捱ai2 耙pa2 拗ao4 谩man4 爪zhua3";
+
 fn alone(c: char) -> String {
+    static READINGS: LazyLock<HashMap<char, &str>> = LazyLock::new(|| {
+        let entry = |text: &'static str| text.chars().next().map(|c| (c, &text[c.len_utf8()..]));
+        USUAL.split(' ').filter_map(entry).collect()
+    });
+    if let Some(&reading) = READINGS.get(&c) {
+        return reading.into();
+    }
     c.to_pinyin()
         .map_or_else(|| c.into(), |reading| with_digit(reading.with_tone()))
 }

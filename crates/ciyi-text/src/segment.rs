@@ -8,6 +8,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use jieba_rs::Jieba;
 use serde::{Deserialize, Serialize};
 
+use crate::boundary::boundary;
 use crate::chars::Class;
 use crate::dictionary::{JIEBA, UserWord};
 use crate::normal::Normal;
@@ -118,6 +119,7 @@ impl Tokens {
 pub struct Segmenter {
     /// jieba with the user's words, if there are any.
     jieba: Option<Jieba>,
+    user_words: foldhash::HashSet<String>,
     /// The user's words that jieba cannot find, since they hold more than common Han characters.
     mixed: Option<AhoCorasick>,
     keep_script: bool,
@@ -147,6 +149,7 @@ impl Segmenter {
         matcher.match_kind(MatchKind::LeftmostLongest);
         Self {
             jieba,
+            user_words: words.iter().map(|user| normalize(&user.word)).collect(),
             mixed: (!mixed.is_empty())
                 .then(|| matcher.build(mixed).expect("fewer than 2^31 states")),
             keep_script,
@@ -226,7 +229,7 @@ impl Segmenter {
                 }
                 (Class::Han, _) => {
                     for word in self.jieba().cut(run, true) {
-                        self.peel(word.word, at + word.byte_start, spans);
+                        self.refine(word.word, at + word.byte_start, spans);
                     }
                 }
                 _ => spans.push(range),
@@ -249,22 +252,16 @@ impl Segmenter {
         }
     }
 
-    /// jieba guesses unknown words from the odds of their characters, and so glues function words
-    /// to their neighbours (我用, 他是). This takes them off again.
+    /// Adds one of jieba's words, in parts if it is several.
     #[inline]
-    fn peel(&self, word: &str, at: usize, spans: &mut Vec<Range<usize>>) {
-        let mut chars = word.chars();
-        let (first, last) = (chars.next().unwrap_or_default(), chars.next_back());
-        let cut = match last {
-            Some(_) if is_function_word(first) => first.len_utf8(),
-            Some(last) if is_function_word(last) => word.len() - last.len_utf8(),
-            _ => 0,
-        };
-        if cut == 0 || self.jieba().has_word(word) {
-            return spans.push(at..at + word.len());
+    fn refine(&self, word: &str, at: usize, spans: &mut Vec<Range<usize>>) {
+        match boundary(word).filter(|_| !self.user_words.contains(word)) {
+            None => spans.push(at..at + word.len()),
+            Some(cut) => {
+                self.refine(&word[..cut], at, spans);
+                self.refine(&word[cut..], at + cut, spans);
+            }
         }
-        self.peel(&word[..cut], at, spans);
-        self.peel(&word[cut..], at + cut, spans);
     }
 
     /// Finds the words that are more than a run of Han characters, in order. The user's win.
@@ -298,59 +295,4 @@ impl Segmenter {
         }
         joined.extend(users);
     }
-}
-
-/// Characters that are nearly always words of their own, and seldom part of a name.
-fn is_function_word(c: char) -> bool {
-    matches!(
-        c,
-        '我' | '你'
-            | '您'
-            | '他'
-            | '她'
-            | '它'
-            | '这'
-            | '该'
-            | '此'
-            | '其'
-            | '各'
-            | '每'
-            | '某'
-            | '的'
-            | '了'
-            | '着'
-            | '吗'
-            | '呢'
-            | '啊'
-            | '是'
-            | '在'
-            | '与'
-            | '及'
-            | '或'
-            | '而'
-            | '但'
-            | '并'
-            | '则'
-            | '也'
-            | '就'
-            | '又'
-            | '还'
-            | '却'
-            | '已'
-            | '很'
-            | '较'
-            | '最'
-            | '被'
-            | '把'
-            | '将'
-            | '对'
-            | '从'
-            | '给'
-            | '让'
-            | '以'
-            | '为'
-            | '因'
-            | '等'
-            | '个'
-    )
 }

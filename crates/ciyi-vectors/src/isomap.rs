@@ -1,18 +1,20 @@
 //! ISOMAP (Tenenbaum et al. 2000): a neighbour graph, its geodesic distances, classical scaling.
 
+use ciyi_base::simd::level;
 use faer::{Mat, Side};
+use fearless_simd::dispatch;
 
 /// The Euclidean distance between each two rows, as a square matrix.
 pub(crate) fn distances(rows: &[f32], dim: usize) -> Vec<f64> {
     let rows: Vec<_> = rows.chunks_exact(dim).collect();
     let n = rows.len();
     let mut distances = vec![0.0; n * n];
-    for i in 0..n {
+    dispatch!(level(), _ => for i in 0..n {
         for j in 0..i {
             let distance = f64::from(ciyi_base::matrix::distance(rows[i], rows[j]));
             (distances[i * n + j], distances[j * n + i]) = (distance, distance);
         }
-    }
+    });
     distances
 }
 
@@ -29,14 +31,18 @@ pub(crate) fn isomap(
     };
     for (i, row) in distances.chunks_exact(n).enumerate() {
         let mut others: Vec<_> = (0..n).filter(|&j| j != i).collect();
-        others.sort_by(|&a, &b| row[a].total_cmp(&row[b]));
+        if neighbours < others.len() {
+            others.select_nth_unstable_by(neighbours, |&a, &b| {
+                row[a].total_cmp(&row[b]).then(a.cmp(&b))
+            });
+        }
         others
             .into_iter()
             .take(neighbours)
             .chain([i])
             .for_each(|j| link(&mut paths, i, j));
     }
-    shorten(&mut paths, n);
+    dispatch!(level(), _ => shorten(&mut paths, n));
 
     // As in scikit-learn, each two parts of a broken graph are joined where they are nearest.
     let part = |row: &[f64]| row.iter().position(|length| length.is_finite());
@@ -48,12 +54,13 @@ pub(crate) fn isomap(
         gaps.sort_by_key(|&(i, j)| (parts[i], parts[j], distances[i * n + j].to_bits()));
         gaps.dedup_by_key(|&mut (i, j)| (parts[i], parts[j]));
         gaps.into_iter().for_each(|(i, j)| link(&mut paths, i, j));
-        shorten(&mut paths, n);
+        dispatch!(level(), _ => shorten(&mut paths, n));
     }
     scale(&paths, n, dimensions)
 }
 
 /// Floyd and Warshall's shortest paths. For a few hundred points its plain loops beat Dijkstra's.
+#[inline(always)]
 fn shorten(paths: &mut [f64], n: usize) {
     for via in 0..n {
         let onward = paths[via * n..][..n].to_vec();

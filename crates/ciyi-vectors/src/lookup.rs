@@ -38,16 +38,7 @@ impl Spellings {
 
     /// The keys from `key` onwards, with their words.
     fn from(&self, key: &str) -> impl Iterator<Item = (&str, u32)> + use<'_> {
-        let (mut low, mut high) = (0, self.keys.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.keys.get(middle) < key {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        (low..self.keys.len()).map(|i| (self.keys.get(i), self.ids[i]))
+        (self.keys.partition_point(key)..self.keys.len()).map(|i| (self.keys.get(i), self.ids[i]))
     }
 
     /// The words with this key, most frequent first.

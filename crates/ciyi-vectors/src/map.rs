@@ -75,9 +75,13 @@ impl Model {
         let mut words: Vec<_> = near
             .terms
             .iter()
-            .map(|term| (Some(term.id), role(term.negative)))
+            .map(|term| (term.id, role(term.negative)))
             .collect();
-        let mut rows = self.directions(near.terms.iter().map(|term| term.id));
+        let mut rows: Vec<f32> = near
+            .terms
+            .iter()
+            .flat_map(|term| term.direction.clone())
+            .collect();
         if let [(_, role @ Role::Added)] = &mut words[..] {
             *role = Role::Query;
         } else {
@@ -89,7 +93,7 @@ impl Model {
             .neighbours
             .iter()
             .map(|n| n.id)
-            .filter(|&id| id != near.terms[0].id);
+            .filter(|&id| Some(id) != near.terms[0].id);
         words.extend(neighbours.clone().map(|id| (Some(id), Role::Neighbour)));
         rows.extend(self.directions(neighbours));
 
@@ -104,7 +108,9 @@ impl Model {
             .zip(positions)
             .map(|((id, role), (i, position))| Point {
                 id,
-                word: id.map(|id| self.word(id).into()),
+                word: id
+                    .map(|id| self.word(id).into())
+                    .or_else(|| Some(near.terms.get(i)?.word.clone())),
                 role,
                 cluster: i.checked_sub(first).map(|i| clusters[i]),
                 position,
@@ -115,6 +121,17 @@ impl Model {
             points: points.collect(),
         })
     }
+}
+
+/// An ISOMAP projection of any vectors onto a plane.
+pub fn project(rows: &[f32], dim: usize) -> Vec<[f32; 2]> {
+    let n = rows.len() / dim;
+    let points = (n > 0).then(|| isomap(&distances(rows, dim), n, GRAPH_NEIGHBOURS, 2));
+    points
+        .into_iter()
+        .flatten()
+        .map(|point| [point[0], point[1]])
+        .collect()
 }
 
 /// Ward's clustering of the points from `first` on, cut at about √(n/2) clusters.

@@ -29,7 +29,18 @@ pub enum Origin {
     },
     /// Common words, each alone through BERT.
     Distilled { encoder: String },
+    /// Another model's vectors, joined with BERT's of its words.
+    Blended {
+        encoder: String,
+        model: String,
+        normalised: bool,
+    },
+    /// Read from a file.
+    Imported { file: String },
 }
+
+/// Gives a vector to a word that a model lacks, from the numbers that the model stored for that.
+pub type Estimator = Box<dyn Fn(&str, &[f32]) -> Result<Vec<f32>> + Send + Sync>;
 
 /// What a model is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,15 +60,18 @@ pub struct ModelInfo {
 
 impl ModelInfo {
     /// Whether its words are known to be normalised and Simplified.
-    pub(crate) fn is_normalised(&self) -> bool {
+    pub fn is_normalised(&self) -> bool {
         match &self.origin {
             Origin::Trained { corpus, .. } => !corpus.keep_script && !corpus.pretokenized,
             Origin::Distilled { .. } => true,
+            Origin::Blended { normalised, .. } => *normalised,
+            Origin::Imported { .. } => false,
         }
     }
 }
 
 /// Word vectors in memory, most frequent word first.
+#[derive(Default)]
 pub struct Vectors {
     /// The words, all different.
     pub words: Vec<String>,
@@ -69,6 +83,8 @@ pub struct Vectors {
     pub dim: usize,
     /// The vectors, one after another.
     pub rows: Vec<f32>,
+    /// What an [`Estimator`] needs to know of them.
+    pub estimator: Vec<f32>,
 }
 
 impl Vectors {
@@ -84,6 +100,7 @@ impl Vectors {
             .add_strings("stands_for", &self.stands_for)
             .add_strings("keys", &keys)
             .add("key_ids", &[key_ids.len()], &key_ids)
+            .add("estimator", &[self.estimator.len()], &self.estimator)
             .add("codes", &[codes.len()], &codes)
             .add("scales", &[scales.len()], &scales)
             .write(&draft.path(FILE))?;
@@ -111,6 +128,7 @@ pub struct Model {
     pub(crate) readings: OnceLock<Readings>,
     pub(crate) spellings: Spellings,
     pub(crate) sketch: Sketch,
+    estimator: Option<Estimator>,
 }
 
 impl Model {
@@ -130,11 +148,33 @@ impl Model {
                 words: tensors.strings("words")?,
                 stands_for: tensors.strings("stands_for")?,
                 readings: OnceLock::new(),
+                estimator: None,
                 spellings: Spellings::open(&tensors)?,
                 sketch: Sketch::open(&tensors)?,
                 tensors,
             })
         })
+    }
+
+    /// Lets the model answer for words that it lacks.
+    pub fn with_estimator(self, estimator: Estimator) -> Self {
+        Self {
+            estimator: Some(estimator),
+            ..self
+        }
+    }
+
+    /// The direction of a word that the model lacks, if it can estimate one.
+    pub(crate) fn estimate(&self, word: &str) -> Result<Option<Vec<f32>>> {
+        /// Anything longer is a phrase, for which its words are the better answer.
+        const MAX_CHARS: usize = 8;
+        let is_word = word.contains(ciyi_text::is_han) && word.chars().count() <= MAX_CHARS;
+        let Some(estimator) = self.estimator.as_ref().filter(|_| is_word) else {
+            return Ok(None);
+        };
+        let mut vector = estimator(word, &self.tensors.get("estimator")?)?;
+        normalise(&mut vector);
+        Ok(Some(vector))
     }
 
     /// What the model is.
@@ -169,7 +209,7 @@ impl Model {
     }
 
     /// The vectors of these words, each scaled to length 1, one after another.
-    pub(crate) fn directions(&self, ids: impl IntoIterator<Item = u32>) -> Vec<f32> {
+    pub fn directions(&self, ids: impl IntoIterator<Item = u32>) -> Vec<f32> {
         let mut rows = Vec::new();
         for id in ids {
             let start = rows.len();

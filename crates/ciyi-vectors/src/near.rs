@@ -17,9 +17,14 @@ pub fn closeness(cosine: f32) -> f32 {
 /// A word of a query.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Term {
-    /// Its number in the model.
+    /// Its number in the model, unless it is estimated.
     #[serde(skip)]
-    pub id: u32,
+    pub id: Option<u32>,
+    /// Whether the model lacks it, so that its vector is BERT's estimate.
+    pub estimated: bool,
+    /// Its vector, at length 1.
+    #[serde(skip)]
+    pub direction: Vec<f32>,
     /// The word as the model spells it.
     pub word: String,
     /// The word as it was typed.
@@ -71,13 +76,47 @@ pub struct Filter {
 }
 
 impl Model {
+    /// The direction of a word, typed in either script.
+    pub fn direction(&self, typed: &str) -> Result<Vec<f32>> {
+        Ok(self
+            .term(query::Typed {
+                text: typed,
+                negative: false,
+            })?
+            .direction)
+    }
+
+    /// The `n` words nearest to a vector of any length, other than the `hidden` ones.
+    pub fn nearest(&self, vector: &[f32], n: usize, hidden: &[u32]) -> Result<Vec<Neighbour>> {
+        let mut vector = vector.to_vec();
+        if vector.len() != self.info().dim || !normalise(&mut vector).is_normal() {
+            return Err(Error::Invalid(format!(
+                "give {} finite numbers that are not all zero",
+                self.info().dim
+            )));
+        }
+        let words = self.info().words;
+        let hits = self.search(&vector, n.min(words), words, |id| !hidden.contains(&id))?;
+        Ok(hits.into_iter().map(|hit| self.neighbour(hit)).collect())
+    }
+
+    fn neighbour(&self, Hit { id, cosine }: Hit) -> Neighbour {
+        Neighbour {
+            id,
+            word: self.word(id).into(),
+            closeness: closeness(cosine),
+            cosine,
+            count: self.count(id),
+        }
+    }
+
     /// The `n` words nearest to a word, to several, or to a sum and difference of words.
     pub fn near(&self, query: &str, n: usize, filter: &Filter) -> Result<Near> {
         let terms = self.terms(query)?;
         let dim = self.info().dim;
-        let directions = self.directions(terms.iter().map(|term| term.id));
+
         let mut vector = vec![0.0; dim];
-        for (term, direction) in terms.iter().zip(directions.chunks_exact(dim)) {
+        for term @ Term { direction, .. } in &terms {
             if direction.iter().all(|&x| x == 0.0) {
                 let message = format!(
                     "the vector of \"{}\" is zero, so nothing is near it",
@@ -101,12 +140,12 @@ impl Model {
         let ids = |words: &[String]| words.iter().filter_map(|w| self.find(w)).collect();
         let (only, mut hidden): (Option<HashSet<u32>>, HashSet<u32>) =
             (filter.only.as_deref().map(ids), ids(&filter.hidden));
-        hidden.extend(terms.iter().map(|term| term.id));
+        hidden.extend(terms.iter().filter_map(|term| term.id));
         let allows = |id| !hidden.contains(&id) && only.as_ref().is_none_or(|o| o.contains(&id));
         let itself = match terms[..] {
             [
                 Term {
-                    id,
+                    id: Some(id),
                     negative: false,
                     ..
                 },
@@ -121,38 +160,43 @@ impl Model {
         let hits = itself
             .into_iter()
             .chain(self.search(&vector, others, words, allows)?);
-        let neighbour = |Hit { id, cosine }| Neighbour {
-            id,
-            word: self.word(id).into(),
-            closeness: closeness(cosine),
-            cosine,
-            count: self.count(id),
-        };
-        let pair = directions.get(..2 * dim).map(|pair| pair.split_at(dim));
+        let pair = terms
+            .first_chunk()
+            .map(|[a, b]| (&a.direction, &b.direction));
         Ok(Near {
-            neighbours: hits.map(neighbour).collect(),
+            neighbours: hits.map(|hit| self.neighbour(hit)).collect(),
             pair_closeness: pair.map(|(a, b)| if a == b { 0.0 } else { closeness(dot(a, b)) }),
             terms,
             vector,
         })
     }
 
-    fn terms(&self, query: &str) -> Result<Vec<Term>> {
-        let term = |typed: query::Typed| {
-            let id = self
-                .find(typed.text)
-                .or_else(|| self.homophones(typed.text).next());
-            let id = id.ok_or_else(|| self.unknown(typed.text))?;
-            Ok(Term {
-                id,
-                word: self.word(id).into(),
-                typed: typed.text.into(),
-                negative: typed.negative,
-            })
+    fn term(&self, typed: query::Typed) -> Result<Term> {
+        let id = self
+            .find(typed.text)
+            .or_else(|| self.homophones(typed.text).next());
+        let word = id.map_or_else(
+            || ciyi_text::normalize(typed.text),
+            |id| self.word(id).into(),
+        );
+        let direction = match id {
+            Some(id) => self.directions([id]),
+            None => self
+                .estimate(&word)?
+                .ok_or_else(|| self.unknown(typed.text))?,
         };
-        query::parse(query, |word| self.find(word).is_some())?
-            .into_iter()
-            .map(term)
-            .collect()
+        Ok(Term {
+            id,
+            estimated: id.is_none(),
+            direction,
+            word,
+            typed: typed.text.into(),
+            negative: typed.negative,
+        })
+    }
+
+    fn terms(&self, query: &str) -> Result<Vec<Term>> {
+        let typed = query::parse(query, |word| self.find(word).is_some())?;
+        typed.into_iter().map(|typed| self.term(typed)).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! word2vec's text and binary formats.
+//! Writing word2vec's text and binary formats, and the Embedding Projector's.
 
 use ciyi_base::{Result, Stage};
 use rayon::prelude::*;
@@ -15,9 +15,21 @@ pub enum ExportFormat {
     Text,
     /// The same, with the numbers as little-endian f32.
     Binary,
+    /// The numbers alone, with tabs between them. [`Model::labels`] gives the words.
+    Projector,
 }
 
 impl Model {
+    /// The Embedding Projector's metadata: a line for each word, in one column without a header.
+    pub fn labels(&self) -> String {
+        // It passes over a line that looks blank, which would shift every later label.
+        let line = |id| match self.word(id) {
+            word if word.trim().is_empty() => format!("{word:?}\n"),
+            word => word.replace('\t', " ") + "\n",
+        };
+        (0..self.info().words as u32).map(line).collect()
+    }
+
     /// Passes the model's file to `write`, piece by piece. The stage advances by words.
     pub fn export(
         &self,
@@ -26,20 +38,34 @@ impl Model {
         mut write: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         let (words, dim, matrix) = (self.info().words, self.info().dim, self.matrix()?);
-        write(format!("{words} {dim}\n").as_bytes())?;
+        if format != ExportFormat::Projector {
+            write(format!("{words} {dim}\n").as_bytes())?;
+        }
         let batches: Vec<_> = matrix.chunks(BATCH * dim).enumerate().collect();
         let render = |&(batch, rows): &(usize, &[f32])| {
             let (mut out, mut digits) = (Vec::new(), ryu::Buffer::new());
             for (id, row) in (batch * BATCH..).zip(rows.chunks_exact(dim)) {
-                out.extend(self.word(id as u32).as_bytes());
-                if format == ExportFormat::Binary {
+                if format != ExportFormat::Projector {
+                    // Other readers take the first plain space for the end of the word.
+                    out.extend(
+                        self.word(id as u32)
+                            .replace([' ', '\t'], "\u{A0}")
+                            .as_bytes(),
+                    );
                     out.push(b' ');
+                }
+                if format == ExportFormat::Binary {
                     out.extend(row.iter().flat_map(|x| x.to_le_bytes()));
                 } else {
                     for &x in row {
-                        out.push(b' ');
                         out.extend(digits.format(x).as_bytes());
+                        out.push(if format == ExportFormat::Text {
+                            b' '
+                        } else {
+                            b'\t'
+                        });
                     }
+                    out.pop();
                 }
                 out.push(b'\n');
             }

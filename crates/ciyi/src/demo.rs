@@ -13,12 +13,12 @@ impl Workspace {
         ciyi_wordnet::sample().save(&demo.wordnet_slot(), false, job)?;
         demo.build_senses(options, job)?;
         let origin = Origin::Distilled {
-            encoder: options.model.clone(),
+            encoder: options.name(),
         };
         match demo.model(Some("bert")) {
             Ok(model) if model.info().origin == origin => {}
             Ok(_) | Err(Error::Missing(_) | Error::Corrupt { .. }) => {
-                drop(demo.distil(options, job)?)
+                drop(demo.distil(options, true, job)?)
             }
             Err(error) => return Err(error),
         }

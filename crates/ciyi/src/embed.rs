@@ -31,6 +31,17 @@ impl Default for EncoderOptions {
     }
 }
 
+impl EncoderOptions {
+    /// The id, or the folder's whole path, which finds it again from anywhere.
+    pub(crate) fn name(&self) -> String {
+        let folder = Path::new(&self.model)
+            .canonicalize()
+            .ok()
+            .filter(|folder| folder.is_dir());
+        folder.map_or_else(|| self.model.clone(), |folder| folder.display().to_string())
+    }
+}
+
 /// The shape of the array that was written.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Embedded {
@@ -49,6 +60,16 @@ impl Workspace {
             options.precision,
             &self.root().join("encoders"),
             job,
+        )
+    }
+
+    /// Opens the BERT that made something stored, without the network.
+    pub(crate) fn cached_encoder(&self, name: &str, precision: Precision) -> Result<Encoder> {
+        Encoder::open(
+            &ciyi_fetch::cached_model(name)?,
+            precision,
+            &self.root().join("encoders"),
+            &Job::default(),
         )
     }
 

@@ -1,19 +1,14 @@
 //! The workspace's word models.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use ciyi_base::matrix::standardise;
-use ciyi_base::{Error, Job, Output, ReadOptions, Result, Steps};
-use ciyi_bert::Passage;
+use ciyi_base::{Draft, Error, Job, Output, ReadOptions, Result, Steps};
 use ciyi_text::Unit;
 use ciyi_vectors::{Benchmark, ExportFormat, Model, ModelInfo, Origin, Score, Vectors};
 use serde::Serialize;
 
 use crate::info::meta;
-use crate::{Dataset, EncoderOptions, Workspace};
-
-/// About the vocabulary of an educated reader, and quick enough for the first run.
-const DISTILLED_WORDS: usize = 20_000;
+use crate::{Dataset, Workspace};
 
 /// One model's score on one benchmark.
 #[derive(Clone, Debug, Serialize)]
@@ -47,7 +42,7 @@ impl Workspace {
 
     /// The name of the model to use when none is named: `word`, or else the first one of words.
     pub fn default_model(&self) -> Result<String> {
-        if self.model_slot("word")?.dir().exists() {
+        if self.model_slot("word")?.manifest::<ModelInfo>()?.is_some() {
             return Ok("word".into());
         }
         let mut models = self.models(&Job::default())?;
@@ -61,7 +56,12 @@ impl Workspace {
     /// Opens the model with this name, or the default one.
     pub fn model(&self, name: Option<&str>) -> Result<Model> {
         let name = name.map_or_else(|| self.default_model(), |name| Ok(name.into()))?;
-        let opened = Model::open(&self.model_slot(&name)?);
+        let opened = Model::open(&self.model_slot(&name)?).map(|model| {
+            match self.estimator(&model.info().origin) {
+                Some(estimator) => model.with_estimator(estimator),
+                None => model,
+            }
+        });
         let Err(Error::Missing(mut advice)) = opened else {
             return opened;
         };
@@ -76,55 +76,87 @@ impl Workspace {
         Err(Error::Missing(advice))
     }
 
-    /// Writes a model in a format that other tools read.
+    /// Fails if a model has this name and may not be replaced.
+    pub(crate) fn check_replaceable(
+        &self,
+        name: &str,
+        may_replace: impl Fn(&Origin) -> bool,
+    ) -> Result<()> {
+        match self.model_slot(name)?.sound_manifest::<ModelInfo>()? {
+            Some(old) if !may_replace(&old.meta.origin) => Err(Error::Invalid(format!(
+                "the model \"{name}\" came from another corpus or file; replace it with --force, or keep it by using another --name NAME or workspace"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn begin_model(
+        &self,
+        name: &str,
+        may_replace: impl Fn(&Origin) -> bool,
+        job: &Job,
+    ) -> Result<Draft> {
+        let draft = self.model_slot(name)?.begin(job)?;
+        self.check_replaceable(name, may_replace).map(|()| draft)
+    }
+
+    /// Stores a file of vectors as a model. One from elsewhere is replaced only with `force`.
+    pub fn import_vectors(
+        &self,
+        path: &Path,
+        name: &str,
+        options: ReadOptions,
+        force: bool,
+        job: &Job,
+    ) -> Result<ModelInfo> {
+        let origin = Origin::Imported {
+            file: path
+                .canonicalize()
+                .unwrap_or_else(|_| path.into())
+                .display()
+                .to_string(),
+        };
+        let may_replace = |old: &Origin| force || (*old == origin && path.is_file());
+        self.check_replaceable(name, may_replace)?;
+        let vectors = Vectors::read(path, options, job)?;
+        vectors.save(
+            self.begin_model(name, may_replace, job)?,
+            name,
+            Unit::Word,
+            origin,
+        )
+    }
+
+    /// Writes a model in a format that other tools read. For the Embedding Projector, the words go
+    /// into a second file beside the first, whose name ends in `-metadata.tsv`.
     pub fn export_vectors(
         &self,
         name: &str,
-        mut output: Output,
+        path: &Path,
         format: ExportFormat,
+        force: bool,
         job: &Job,
     ) -> Result<ModelInfo> {
-        let model = self.model(Some(name))?;
-
+        let (model, mut output) = (self.model(Some(name))?, Output::create(path, force)?);
+        let labels = match (format, path.file_stem().filter(|&stem| stem != "-")) {
+            (ExportFormat::Projector, None) => {
+                return Err(Error::Invalid(
+                    "the Projector takes two files; name the first".into(),
+                ));
+            }
+            (ExportFormat::Projector, Some(stem)) => Some(Output::create(
+                &path.with_file_name(format!("{}-metadata.tsv", stem.display())),
+                force,
+            )?),
+            _ => None,
+        };
         let stage = job.stage("Writing vectors", Steps::Items(model.info().words as u64));
         model.export(format, &stage, |bytes| output.put(bytes))?;
-        output.finish()?;
-        Ok(model.info().clone())
-    }
-
-    /// Builds the model `bert`, which needs no corpus: each common word alone through BERT.
-    pub fn distil(&self, options: &EncoderOptions, job: &Job) -> Result<ModelInfo> {
-        let encoder = self.encoder(options, job)?;
-        let draft = self.model_slot("bert")?.begin(job)?;
-        let stage = job.stage(
-            "Encoding common words",
-            Steps::Items(DISTILLED_WORDS as u64),
-        );
-        let words = ciyi_text::common_words(DISTILLED_WORDS);
-        let passages: Vec<_> = words
-            .iter()
-            .map(|text| Passage {
-                text,
-                spans: std::iter::once(0..text.len()).collect(),
-            })
-            .collect();
-        // Two thirds of the way up; later layers are given over to guessing the characters.
-        let layer = (2 * encoder.layers()).div_ceil(3);
-        let mut rows = encoder.embed_layers(&passages, layer..layer + 1, &stage)?;
-        let dim = encoder.hidden_size();
-        // BERT's vectors tell the number of characters, which would otherwise sort the neighbours.
-        standardise(&mut rows, dim, |id| words[id].chars().count().min(3));
-        let origin = Origin::Distilled {
-            encoder: options.model.clone(),
-        };
-        Vectors {
-            words,
-            counts: None,
-            stands_for: Vec::new(),
-            dim,
-            rows,
+        if let Some(mut labels) = labels {
+            labels.put(model.labels().as_bytes())?;
+            labels.finish()?;
         }
-        .save(draft, "bert", Unit::Word, origin)
+        output.finish().map(|()| model.info().clone())
     }
 
     /// Scores each model on each file, or on what `fetch benchmarks` brought if there is none.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use std::sync::{Arc, OnceLock};
 
-use ciyi_base::{Columns, Error, Job, ReadOptions, Result, read_text};
+use ciyi_base::{Columns, Error, Job, ReadOptions, Result, once, read_text};
 
 use ciyi_review::Review;
 use ciyi_senses::best::Ranker;
@@ -47,7 +47,13 @@ impl Workspace {
     pub fn build_senses(&self, options: &EncoderOptions, job: &Job) -> Result<BuildReport> {
         let lexicon = self.imported_lexicon()?;
         let encoder = self.encoder(options, job)?;
-        ciyi_senses::build(&self.senses_slot(), &lexicon, &encoder, &options.model, job)
+        ciyi_senses::build(
+            &self.senses_slot(),
+            &lexicon,
+            &encoder,
+            &options.name(),
+            job,
+        )
     }
 
     /// Opens the lexicon and its sense vectors.
@@ -63,14 +69,6 @@ impl Workspace {
             vectors: SenseVectors::open(&self.senses_slot(), imported)?,
             index: OnceLock::new(),
         })
-    }
-}
-
-/// Like `OnceLock::get_or_init`, for a value whose making can fail.
-fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => make().map(|value| cell.get_or_init(|| value)),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ciyi_base::{Error, Job, Result};
+use ciyi_base::{Job, Result};
 use ciyi_corpus::{Corpus, CorpusInfo, CorpusOptions};
 use ciyi_text::Unit;
 use ciyi_vectors::{ModelInfo, Origin, Settings};
@@ -43,11 +43,19 @@ impl Default for TrainOptions {
 pub struct Trained {
     /// The corpus.
     pub corpus: CorpusInfo,
+    /// The words that it had and the dictionary lacked, most frequent first.
+    pub learned_words: Vec<String>,
     /// The models.
     pub models: Vec<ModelInfo>,
 }
 
 impl Workspace {
+    /// Opens the corpus that was stored by training, or by training with this name.
+    pub fn corpus(&self, name: Option<&str>) -> Result<Corpus> {
+        self.corpus_slot(name)?
+            .open(|generation, manifest| Corpus::open(generation, manifest.meta))
+    }
+
     /// Reads files, folders or `-` once, and trains a model for each unit. Each replaces its
     /// predecessor only when it is complete.
     pub fn train(&self, paths: &[PathBuf], options: &TrainOptions, job: &Job) -> Result<Trained> {
@@ -58,43 +66,41 @@ impl Workspace {
             .filter(|unit| options.units.contains(unit));
         let mut targets = Vec::new();
         for (unit, name) in units.map(|unit| (unit, prefixed(name, unit.name()))) {
-            targets.push((unit, self.model_slot(&name)?, name));
+            self.model_slot(&name)?;
+            targets.push((unit, name));
         }
 
         // Its lock is held to the end, so that two runs do not mix their corpora and models.
         let corpus_slot = self.corpus_slot(name)?;
         let mut corpus_draft = corpus_slot.begin(job)?;
         let info = ciyi_corpus::ingest(paths, &options.corpus, &corpus_draft, job)?;
-        for (_, slot, name) in targets.iter().filter(|_| !options.force) {
-            match slot
-                .sound_manifest::<ModelInfo>()?
-                .map(|old| old.meta.origin)
-            {
-                None => {}
-                Some(Origin::Trained { corpus, .. }) if corpus.is_same_corpus(&info) => {}
-                Some(_) => {
-                    return Err(Error::Invalid(format!(
-                        "the model \"{name}\" came from another corpus; keep both with \
-                         --name NAME, or replace it with --force"
-                    )));
-                }
-            }
-        }
-
+        let may_replace = |old: &Origin| {
+            options.force
+                || matches!(old, Origin::Trained { corpus, .. } if corpus.is_same_corpus(&info))
+        };
+        targets
+            .iter()
+            .try_for_each(|(_, name)| self.check_replaceable(name, may_replace))?;
         let corpus = Corpus::open(&corpus_draft, info.clone())?;
         let mut models = Vec::new();
-        for (unit, slot, name) in &targets {
+        for (unit, name) in &targets {
             let vectors = ciyi_vectors::train(&corpus, *unit, &options.settings, job)?;
             let origin = Origin::Trained {
                 corpus: info.clone(),
-                settings: options.settings.clone(),
+                settings: options.settings.for_corpus(info.counts.tokens),
             };
-            models.push(vectors.save(slot.begin(job)?, name, *unit, origin)?);
+            models.push(vectors.save(
+                self.begin_model(name, may_replace, job)?,
+                name,
+                *unit,
+                origin,
+            )?);
             if models.len() == 1 {
                 corpus_draft.publish(&info)?;
             }
         }
         Ok(Trained {
+            learned_words: corpus.learned_words().map(String::from).collect(),
             corpus: info,
             models,
         })

@@ -53,6 +53,7 @@ impl Workspace {
         let rebuild = match kind {
             "word" | "char" | "pinyin" => train_command(prefix),
             "bert" => "ciyi vectors distil".into(),
+            "blend" => "ciyi vectors blend".into(),
             _ => format!("ciyi vectors import FILE --name {name}"),
         };
         let dir = self.root.join("models").join(checked(name)?);

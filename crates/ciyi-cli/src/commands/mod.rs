@@ -35,7 +35,7 @@ pub enum Command {
     Train(text::Train),
     /// List the words nearest to a word, several words, or a sum and difference
     Near(vectors::Near),
-    /// List, export, build and score word models
+    /// List, import, export, build and score word models
     #[command(subcommand)]
     Vectors(vectors::Command),
     /// Import, read, check and export the lexicon

@@ -63,6 +63,12 @@ pub struct Train {
     /// Keep paragraphs that repeat an earlier one
     #[arg(long)]
     keep_duplicates: bool,
+    /// Do not join tokens into the new words that the corpus shows
+    #[arg(long)]
+    no_new_words: bool,
+    /// Predict each token from the mean of its context, in place of skip-gram
+    #[arg(long)]
+    cbow: bool,
     /// The length of a vector
     #[arg(long, default_value_t = Settings::default().dim)]
     dim: usize,
@@ -72,12 +78,12 @@ pub struct Train {
     /// How many random tokens each window is contrasted with
     #[arg(long, default_value_t = Settings::default().negative)]
     negative: usize,
-    /// Thin out tokens with more than this share of the corpus; 0 keeps all
-    #[arg(long, default_value_t = Settings::default().sample)]
-    sample: f64,
-    /// How many times to go through the corpus
-    #[arg(long, default_value_t = Settings::default().epochs)]
-    epochs: usize,
+    /// Thin out tokens with more than this share of the corpus; 0 keeps all [default: by its size]
+    #[arg(long)]
+    sample: Option<f64>,
+    /// How many times to go through the corpus [default: by its size]
+    #[arg(long)]
+    epochs: Option<usize>,
     /// Leave out rarer tokens
     #[arg(long, default_value_t = Settings::default().min_count)]
     min_count: u64,
@@ -110,6 +116,7 @@ impl Train {
             epochs,
             min_count,
             rate,
+            cbow,
             seed,
             ..
         } = self;
@@ -121,6 +128,7 @@ impl Train {
             epochs,
             min_count,
             rate,
+            cbow,
             seed,
         };
         if let Err(error) = settings.check() {
@@ -137,6 +145,7 @@ impl Train {
                 pretokenized: self.pretokenized,
                 keep_script: self.segmenter.keep_script,
                 keep_duplicates: self.keep_duplicates,
+                no_new_words: self.no_new_words,
                 user_words: self.segmenter.user_words(read)?,
             },
         };
@@ -144,14 +153,28 @@ impl Train {
     }
 }
 
-fn describe(Trained { corpus, models }: &Trained) -> String {
+fn describe(
+    Trained {
+        corpus,
+        learned_words,
+        models,
+    }: &Trained,
+) -> String {
+    let learned = match learned_words.len() {
+        0 => String::new(),
+        n => format!(
+            "Found {} new words, such as {}.\n",
+            count(n),
+            learned_words[..n.min(8)].join(" ")
+        ),
+    };
     let counts = corpus.counts;
     let invalid = match counts.invalid_lines {
         0 => String::new(),
         n => format!(", and {} lines that could not be read", count(n)),
     };
     format!(
-        "Read {} characters and {} tokens in {} paragraphs; dropped {} duplicates{invalid}.\n\n{}",
+        "Read {} characters and {} tokens in {} paragraphs; dropped {} duplicates{invalid}.\n{learned}\n{}",
         count(counts.characters),
         count(counts.tokens),
         count(counts.paragraphs),

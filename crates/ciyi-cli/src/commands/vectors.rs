@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 
 use super::Context;
 use crate::args::{EncoderArgs, PlotArgs, ReadArgs};
-use crate::printer::{count, measure, table};
+use crate::printer::{Printer, count, measure, table};
 
 #[derive(Args)]
 pub struct Near {
@@ -69,14 +69,34 @@ fn near_table(near: &ciyi::Near) -> String {
         }
         _ => String::new(),
     };
-    table(&["closeness>", "word", "count>"], rows) + &pair
+    let estimated = near.terms.iter().filter(|term| term.estimated);
+    let estimated = estimated.map(|term| {
+        format!(
+            "The model lacks {}, so its vector is estimated by BERT.\n",
+            term.word
+        )
+    });
+    estimated.collect::<String>() + &table(&["closeness>", "word", "count>"], rows) + &pair
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// List the workspace's models
     List,
-    /// Write a model in word2vec's format
+    /// Store word2vec's text or binary format, fastText's .vec or headerless text as a model
+    Import {
+        /// The file, which may be compressed; - for standard input
+        file: PathBuf,
+        /// The model's name
+        #[arg(long)]
+        name: String,
+        /// Replace a model from elsewhere
+        #[arg(long)]
+        force: bool,
+        #[command(flatten)]
+        read: ReadArgs,
+    },
+    /// Write a model in word2vec's format, or the Embedding Projector's
     Export {
         /// The model
         name: String,
@@ -85,12 +105,32 @@ pub enum Command {
         /// The binary format, not the text one
         #[arg(long)]
         binary: bool,
+        /// The Embedding Projector's pair, FILE and its -metadata.tsv; a FILE.tsv implies it
+        #[arg(long, conflicts_with = "binary")]
+        projector: bool,
         /// Replace the file if it exists
         #[arg(long)]
         force: bool,
     },
     /// Build the model `bert`, which needs no corpus: each common word alone through BERT
-    Distil(EncoderArgs),
+    Distil {
+        #[command(flatten)]
+        encoder: EncoderArgs,
+        /// Replace an imported model of that name
+        #[arg(long)]
+        force: bool,
+    },
+    /// Build the model `blend`: what the corpus knows of each word, joined with what BERT knows
+    Blend {
+        /// The model to start from [default: word]
+        #[arg(value_name = "NAME")]
+        from: Option<String>,
+        #[command(flatten)]
+        encoder: EncoderArgs,
+        /// Replace a blend of another model
+        #[arg(long)]
+        force: bool,
+    },
     /// Score models on similarity and analogy sets
     Eval {
         /// A model, or several with commas between them
@@ -117,19 +157,31 @@ impl Command {
     ) -> Result<()> {
         match self {
             Self::List => out.print(&workspace.models(job)?[..], models_table),
+            Self::Import {
+                file,
+                name,
+                force,
+                read,
+            } => print_model(
+                out,
+                workspace.import_vectors(&file, &name, read.options(), force, job)?,
+            ),
             Self::Export {
                 name,
                 file,
                 binary,
+                projector,
                 force,
             } => {
-                let format = if binary {
-                    ExportFormat::Binary
-                } else {
-                    ExportFormat::Text
+                let format = match (
+                    binary,
+                    projector || file.extension().is_some_and(|end| end == "tsv"),
+                ) {
+                    (true, _) => ExportFormat::Binary,
+                    (_, true) => ExportFormat::Projector,
+                    _ => ExportFormat::Text,
                 };
-                let model =
-                    workspace.export_vectors(&name, out.file(&file, force)?, format, job)?;
+                let model = workspace.export_vectors(&name, out.path(&file), format, force, job)?;
                 out.print(&model, |model| {
                     format!(
                         "Wrote {} vectors to {}.",
@@ -138,10 +190,17 @@ impl Command {
                     )
                 })
             }
-            Self::Distil(encoder) => {
-                let model = workspace.distil(&encoder.options(), job)?;
-                out.print(&model, |model| models_table(std::slice::from_ref(model)))
+            Self::Distil { encoder, force } => {
+                print_model(out, workspace.distil(&encoder.options(), force, job)?)
             }
+            Self::Blend {
+                from,
+                encoder,
+                force,
+            } => print_model(
+                out,
+                workspace.blend(from.as_deref(), &encoder.options(), force, job)?,
+            ),
             Self::Eval {
                 name,
                 files,
@@ -156,6 +215,10 @@ impl Command {
     }
 }
 
+fn print_model(out: &mut Printer, model: ModelInfo) -> Result<()> {
+    out.print(&model, |model| models_table(std::slice::from_ref(model)))
+}
+
 pub fn models_table(models: &[ModelInfo]) -> String {
     if models.is_empty() {
         return "There are no models yet; run `ciyi train CORPUS` or `ciyi vectors distil`.\n"
@@ -165,6 +228,8 @@ pub fn models_table(models: &[ModelInfo]) -> String {
         let origin = match &model.origin {
             Origin::Trained { corpus, .. } => corpus.sources.join(", "),
             Origin::Distilled { encoder } => encoder.clone(),
+            Origin::Blended { encoder, model, .. } => format!("{model} and {encoder}"),
+            Origin::Imported { file } => file.clone(),
         };
         vec![
             model.name.clone(),

@@ -46,7 +46,12 @@ fn a_table_of_links_has_their_provenance_as_text() {
     sandbox.ok("wordnet export links.tsv");
     let table = String::from_utf8(sandbox.read("links.tsv")).unwrap();
     let row = table.lines().nth(1).unwrap();
-    assert!(row.starts_with("04\t鋼琴\t") && row.contains("\taccepted\t安\t") && row.ends_with("\t'=1+1"), "{row}");
+    assert!(
+        row.starts_with("04\t鋼琴\t")
+            && row.contains("\taccepted\t安\t")
+            && row.ends_with("\t'=1+1"),
+        "{row}"
+    );
 }
 
 #[test]
@@ -54,12 +59,25 @@ fn an_imported_file_keeps_all_that_it_held() {
     let sandbox = Sandbox::new();
     sandbox.write("in.xml", LMF);
     sandbox.ok("wordnet import in.xml");
-    assert_eq!(sandbox.json("wordnet show 茶")[0]["senses"][0]["examples"], json!(["他在喝<茶>。"]));
+    assert_eq!(
+        sandbox.json("wordnet show 茶")[0]["senses"][0]["examples"],
+        json!(["他在喝<茶>。"])
+    );
     sandbox.ok("relations accept s2 s1");
     let xml = sandbox.ok("wordnet export -");
-    let kept: String = xml.lines().filter(|line| !line.starts_with("<SynsetRelation")).collect();
-    assert!(kept.ends_with(&LMF.lines().skip(3).collect::<String>()), "{xml}");
-    for part in ["WN-LMF-1.4.dtd", r#"relType="hypernym" target="y1""#, r#"relType="hyponym" target="y2""#] {
+    let kept: String = xml
+        .lines()
+        .filter(|line| !line.starts_with("<SynsetRelation"))
+        .collect();
+    assert!(
+        kept.ends_with(&LMF.lines().skip(3).collect::<String>()),
+        "{xml}"
+    );
+    for part in [
+        "WN-LMF-1.4.dtd",
+        r#"relType="hypernym" target="y1""#,
+        r#"relType="hyponym" target="y2""#,
+    ] {
         assert!(xml.contains(part), "{part}");
     }
 }
@@ -73,7 +91,10 @@ fn nothing_in_a_file_is_run_or_expanded() {
     sandbox.fails("wordnet import entity.xml", &["entities"]);
     sandbox.write("deep.xml", "<a>".repeat(100_000));
     sandbox.fails("wordnet import deep.xml", &["too deeply"]);
-    sandbox.write("deep.pyobj", [&b"\x80\x02)"[..], &[0x85; 100_000], b"."].concat());
+    sandbox.write(
+        "deep.pyobj",
+        [&b"\x80\x02)"[..], &[0x85; 100_000], b"."].concat(),
+    );
     sandbox.fails("wordnet import deep.pyobj", &["no CwnGraph image"]);
 }
 
@@ -82,5 +103,13 @@ fn check_gives_each_problem_its_code() {
     let sandbox = Sandbox::new();
     sandbox.write("t.csv", "id,lemma,pos,definition,examples,hypernym\na,甲,Na,一,<甲>,b\nb,乙,Na,二,<乙>,a z\nc,丙,VC,三,,a\n");
     sandbox.ok("wordnet import t.csv");
-    assert_eq!(column(&sandbox.json("wordnet check"), "code"), ["cycle", "dangling-link", "hypernym-across-pos", "no-example"]);
+    assert_eq!(
+        column(&sandbox.json("wordnet check"), "code"),
+        [
+            "cycle",
+            "dangling-link",
+            "hypernym-across-pos",
+            "no-example"
+        ]
+    );
 }

@@ -88,13 +88,26 @@ fn rank_puts_the_nearest_pair_first_and_keeps_a_lists_lines() {
 #[test]
 fn suggest_offers_only_unlinked_compounds() {
     let sandbox = built();
-    assert_eq!(column(&sandbox.json_lines("relations suggest"), "word"), ["鋼琴"]);
-// The paper takes only lemmas with two examples of each sense.
-assert_eq!(sandbox.json_lines("relations suggest --method paper"), json!([]));
-sandbox.write("table.csv", TABLE.replace("重。,", "重。 | 琴很重。,").replace("學<琴>。", "學<琴>。 | 學<琴>。吧").replace("做的。", "做的。 | <鋼>橋").replace("<鋼琴>很重。 | 琴", "<鋼琴>很重。 | <鋼琴>"));
-sandbox.ok("wordnet import table.csv");
-sandbox.ok("senses build --model bert");
-let links = sandbox.json_lines("relations suggest --method paper");
+    assert_eq!(
+        column(&sandbox.json_lines("relations suggest"), "word"),
+        ["鋼琴"]
+    );
+    // The paper takes only lemmas with two examples of each sense.
+    assert_eq!(
+        sandbox.json_lines("relations suggest --method paper"),
+        json!([])
+    );
+    sandbox.write(
+        "table.csv",
+        TABLE
+            .replace("重。,", "重。 | 琴很重。,")
+            .replace("學<琴>。", "學<琴>。 | 學<琴>。吧")
+            .replace("做的。", "做的。 | <鋼>橋")
+            .replace("<鋼琴>很重。 | 琴", "<鋼琴>很重。 | <鋼琴>"),
+    );
+    sandbox.ok("wordnet import table.csv");
+    sandbox.ok("senses build --model bert");
+    let links = sandbox.json_lines("relations suggest --method paper");
     for (key, value) in [
         ("word", "鋼琴"),
         ("head", "琴"),

@@ -1,37 +1,17 @@
-//! The weights, and one window's step of gradient descent on them.
+//! One window's step of gradient descent.
 //!
 //! A window's contexts share one set of negatives, which turns the step into three tiny matrix
 //! products that run from registers.
 //!
-//! The module is `unsafe` because threads update shared rows without locks (Hogwild). A race can
-//! only mix one thread's update of a float with another's, which training tolerates; atomics
-//! would forbid vector instructions.
+//! The module is `unsafe` because it reads and writes rows that threads share; see `weights`.
 #![allow(unsafe_code)]
 
-use ciyi_base::{Error, Result};
 use fearless_simd::prelude::*;
-use memmap2::MmapMut;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-use rayon::prelude::*;
 
-/// Floats in a cache line. Rows are padded to whole lines, so threads never share one by chance.
-const LINE: usize = 16;
+use super::weights::{LINE, Replica};
 
 /// Targets in one step. Two contexts by six targets fill AVX2's sixteen registers.
 const GROUP: usize = 6;
-
-/// An input and an output row for each word.
-pub(super) struct Weights {
-    _memory: MmapMut,
-    first: *mut f32,
-    words: usize,
-    dim: usize,
-    stride: usize,
-}
-
-// SAFETY: the pointer is into memory that the struct owns; see the module's note on races.
-unsafe impl Sync for Weights {}
 
 /// Buffers for one window.
 #[derive(Default)]
@@ -39,93 +19,82 @@ pub(super) struct Window {
     contexts: Vec<*mut f32>,
     /// For each two contexts, their scores and then their gradients, in lanes 0 and 8 onwards.
     gradients: Vec<[f32; 16]>,
+    /// CBOW's mean of the contexts, after the step and before it.
+    means: Vec<f32>,
 }
 
-impl Weights {
-    pub fn new(words: usize, dim: usize) -> Result<Self> {
-        let stride = dim.next_multiple_of(LINE);
-        let mut memory =
-            MmapMut::map_anon(2 * words * stride * size_of::<f32>()).map_err(|_| {
-                let advice = "use a higher --min-count or a lower --dim";
-                Error::Invalid(format!("{words} vectors do not fit in memory; {advice}"))
-            })?;
-        // Rows are visited at random, so with small pages nearly every visit misses the TLB.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self {
-            first: memory.as_mut_ptr().cast(),
-            _memory: memory,
-            words,
-            dim,
-            stride,
-        })
-    }
+/// What one window teaches.
+#[derive(Clone, Copy)]
+pub(super) struct Lesson<'a> {
+    /// The tokens on either side.
+    pub contexts: [&'a [u32]; 2],
+    /// The token in the middle, and then its negatives.
+    pub targets: &'a [u32],
+    /// A context and the targets of a later window, whose rows are fetched meanwhile.
+    pub next: (u32, &'a [u32]),
+    pub rate: f32,
+}
 
-    /// The input rows and the output rows.
-    fn halves(&mut self) -> (&mut [f32], &mut [f32]) {
-        let half = self.words * self.stride;
-        // SAFETY: this is the whole of the owned memory, and `&mut self` excludes every thread.
-        unsafe { std::slice::from_raw_parts_mut(self.first, 2 * half) }.split_at_mut(half)
-    }
-
-    /// Small random input rows. Output rows start at zero, and padding stays zero.
-    pub fn randomise(&mut self, rng: &mut Xoshiro256PlusPlus) {
-        let (dim, stride, seed) = (self.dim, self.stride, rng.random::<u64>());
-        let rows = self.halves().0.par_chunks_mut(stride).enumerate();
-        rows.for_each(|(word, row)| {
-            let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ word as u64);
-            row[..dim].fill_with(|| (rng.random::<f32>() * 2.0 - 1.0) / dim as f32);
-        });
-    }
-
-    /// Each word's input row plus its output row, without padding.
-    pub fn into_sums(mut self) -> Vec<f32> {
-        let (dim, stride) = (self.dim, self.stride);
-        let mut sums = vec![0.0; self.words * dim];
-        let (inputs, outputs) = self.halves();
-        let rows = inputs.par_chunks(stride).zip(outputs.par_chunks(stride));
-        sums.par_chunks_mut(dim)
-            .zip(rows)
-            .for_each(|(sum, (input, output))| {
-                (0..dim).for_each(|i| sum[i] = input[i] + output[i]);
-            });
-        sums
-    }
-
+impl Replica<'_> {
+    /// Moves each context towards the first target and away from the others.
     #[inline(always)]
-    fn input(&self, word: u32) -> *mut f32 {
-        assert!((word as usize) < self.words);
-        self.first.wrapping_add(word as usize * self.stride)
-    }
-
-    #[inline(always)]
-    fn output(&self, word: u32) -> *mut f32 {
-        self.input(word).wrapping_add(self.words * self.stride)
-    }
-
-    /// Moves each context towards `targets[0]` and away from the other targets. `next` is the
-    /// context and the targets that the next window adds, whose rows are fetched meanwhile.
-    #[inline(always)]
-    pub fn learn<S: Simd>(
-        &self,
-        simd: S,
-        window: &mut Window,
-        contexts: [&[u32]; 2],
-        targets: &[u32],
-        next: (Option<u32>, &[u32]),
-        rate: f32,
-    ) {
+    pub fn skip_gram<S: Simd>(&self, simd: S, window: &mut Window, lesson: Lesson) {
         window.contexts.clear();
-        for side in contexts {
+        for side in lesson.contexts {
             window
                 .contexts
                 .extend(side.iter().map(|&word| self.input(word)));
         }
+        self.step(simd, window, lesson);
+    }
+
+    /// The same for the mean of the contexts. As in word2vec, each of them moves as far as it does.
+    #[inline(always)]
+    pub fn cbow<S: Simd>(&self, simd: S, window: &mut Window, lesson: Lesson) {
+        let (stride, words) = (self.shared.stride, lesson.contexts.into_iter().flatten());
+        // SAFETY: a row has `stride` floats, and only one is borrowed at a time.
+        let row = |word: &u32| unsafe { std::slice::from_raw_parts_mut(self.input(*word), stride) };
+        let (mut means, share) = (
+            std::mem::take(&mut window.means),
+            (words.clone().count() as f32).recip(),
+        );
+        means.clear();
+        means.resize(2 * stride, 0.0);
+        let (moved, mean) = means.split_at_mut(stride);
+        for word in words.clone() {
+            for (mean, x) in mean.iter_mut().zip(row(word)) {
+                *mean += share * *x;
+            }
+        }
+        moved.copy_from_slice(mean);
+        window.contexts.clear();
+        window.contexts.push(moved.as_mut_ptr());
+        self.step(simd, window, lesson);
+        for word in words {
+            for ((x, moved), mean) in row(word).iter_mut().zip(&*moved).zip(&*mean) {
+                *x += moved - mean;
+            }
+        }
+        window.means = means;
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(
+        &self,
+        simd: S,
+        window: &mut Window,
+        Lesson {
+            targets,
+            next,
+            rate,
+            ..
+        }: Lesson,
+    ) {
         let pairs = window.contexts.len().div_ceil(2);
         if window.gradients.len() < pairs {
             window.gradients.resize(pairs, [0.0; 16]);
         }
-        let next_input = self.input(next.0.unwrap_or(0));
+        let next_input = self.input(next.0);
         for (number, (group, next)) in targets.chunks(GROUP).zip(next.1.chunks(GROUP)).enumerate() {
             let step = Step {
                 weights: self,
@@ -150,7 +119,7 @@ impl Weights {
 
 /// A window's contexts against one group of its targets.
 struct Step<'a> {
-    weights: &'a Weights,
+    weights: &'a Replica<'a>,
     /// The word in the middle of the window, and whether it heads this group.
     word: u32,
     has_word: bool,
@@ -165,7 +134,7 @@ impl Step<'_> {
     #[allow(clippy::needless_range_loop)]
     #[inline(always)]
     fn run<S: Simd, const T: usize>(&self, simd: S, window: &mut Window) {
-        let (lanes, stride) = (S::f32s::LEN, self.weights.stride);
+        let (lanes, stride) = (S::f32s::LEN, self.weights.shared.stride);
         let zero = S::f32s::splat(simd, 0.0);
         let (mut targets, mut next) = ([self.next_input; T], [self.next_input; T]);
         for t in 0..T {
@@ -176,7 +145,7 @@ impl Step<'_> {
         let gradients = &mut window.gradients[..contexts.len().div_ceil(2)];
 
         // SAFETY (both blocks): each pointer is to a row of `stride` floats, checked by
-        // `Weights::input`, and `at + lanes <= stride` because `lanes` divides `LINE`.
+        // `Replica::input`, and `at + lanes <= stride` because `lanes` divides `LINE`.
         for (pair, scores) in contexts.chunks(2).zip(gradients.iter_mut()) {
             let mut sums = [zero; 16];
             for at in (0..stride).step_by(lanes) {
@@ -310,26 +279,28 @@ fn prefetch(line: *const f32) {
 #[cfg(test)]
 mod tests {
     use fearless_simd::dispatch;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
 
     use super::*;
+    use crate::train::weights::Weights;
 
-    /// The same step, a float at a time.
-    fn reference(weights: &mut Weights, contexts: &[u32], targets: &[u32], rate: f32) {
-        let (stride, dim) = (weights.stride, weights.dim);
-        let (inputs, outputs) = weights.halves();
+    /// The same step, a float at a time. Each bag of contexts learns as its mean.
+    fn reference(rows: &mut [f32], stride: usize, bags: &[&[u32]], targets: &[u32], rate: f32) {
         for (number, group) in targets.chunks(GROUP).enumerate() {
-            let (old_inputs, old_outputs) = (inputs.to_vec(), outputs.to_vec());
+            let old = rows.to_vec();
             for (t, &target) in group.iter().enumerate() {
                 let is_word = number == 0 && t == 0;
-                for &context in contexts.iter().filter(|_| is_word || target != targets[0]) {
-                    let (i, o) = (context as usize * stride, target as usize * stride);
-                    let score: f32 = (0..dim)
-                        .map(|d| old_inputs[i + d] * old_outputs[o + d])
-                        .sum();
+                for bag in bags.iter().filter(|_| is_word || target != targets[0]) {
+                    let inputs = || bag.iter().map(|&word| 2 * word as usize * stride);
+                    let mean =
+                        |d: usize| inputs().map(|i| old[i + d]).sum::<f32>() / bag.len() as f32;
+                    let output = (2 * target as usize + 1) * stride;
+                    let score: f32 = (0..stride).map(|d| mean(d) * old[output + d]).sum();
                     let gradient = rate * (f32::from(is_word) - 1.0 / (1.0 + (-score).exp()));
-                    for d in 0..dim {
-                        inputs[i + d] += gradient * old_outputs[o + d];
-                        outputs[o + d] += gradient * old_inputs[i + d];
+                    for d in 0..stride {
+                        inputs().for_each(|i| rows[i + d] += gradient * old[output + d]);
+                        rows[output + d] += gradient * mean(d);
                     }
                 }
             }
@@ -340,30 +311,39 @@ mod tests {
     fn every_instruction_set_matches_the_reference() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for (name, level) in ciyi_base::simd::available() {
-            for _ in 0..200 {
+            for cbow in [false, true].repeat(100) {
                 let dim = rng.random_range(1..=70);
-                let contexts: Vec<u32> = (0..rng.random_range(0..=14)).collect();
-                let targets = (0..rng.random_range(2..=15)).map(|_| rng.random_range(0..20));
-                let targets: Vec<u32> = targets.collect();
-                let [mut fast, mut plain] = [(); 2].map(|()| Weights::new(20, dim).unwrap());
-                let stride = fast.stride;
-                for i in (0..20 * stride).filter(|i| i % stride < dim) {
-                    let (x, y) = (rng.random_range(-1.5..1.5), rng.random_range(-1.5..1.5));
-                    for (inputs, outputs) in [fast.halves(), plain.halves()] {
-                        (inputs[i], outputs[i]) = (x, y);
-                    }
+                let contexts: Vec<u32> = (0..rng.random_range(1..=14)).collect();
+                let targets: Vec<u32> = (0..rng.random_range(2..=15))
+                    .map(|_| rng.random_range(0..20))
+                    .collect();
+                let mut weights = Weights::new(20, dim).unwrap();
+                let stride = weights.stride;
+                for row in weights.rows().chunks_mut(stride) {
+                    row[..dim].fill_with(|| rng.random_range(-1.5..1.5));
                 }
-                let (before, after) = contexts.split_at(contexts.len() / 2);
-                let (window, next) = (&mut Window::default(), (None, &targets[..]));
-                dispatch!(level, simd => fast.learn(simd, window, [before, after], &targets, next, 0.05));
-                reference(&mut plain, &contexts, &targets, 0.05);
-                let (fast, plain) = (fast.halves(), plain.halves());
-                let pairs = fast
-                    .0
-                    .iter()
-                    .chain(&*fast.1)
-                    .zip(plain.0.iter().chain(&*plain.1));
-                let worst = pairs.map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+                let mut plain = weights.rows().to_vec();
+                let bags: Vec<_> = contexts
+                    .chunks(if cbow { contexts.len() } else { 1 })
+                    .collect();
+                reference(&mut plain, stride, &bags, &targets, 0.05);
+
+                let contexts = contexts.split_at(contexts.len() / 2).into();
+                let lesson = Lesson {
+                    contexts,
+                    targets: &targets,
+                    next: (0, &targets),
+                    rate: 0.05,
+                };
+                let (replica, window) =
+                    (Replica::new(&weights, 5).unwrap(), &mut Window::default());
+                dispatch!(level, simd => match cbow {
+                    true => replica.cbow(simd, window, lesson),
+                    false => replica.skip_gram(simd, window, lesson),
+                });
+                replica.finish();
+                let errors = weights.rows().iter().zip(plain).map(|(a, b)| (a - b).abs());
+                let worst = errors.fold(0.0, f32::max);
                 assert!(worst < 1e-3, "{name}, dimension {dim}: off by {worst}");
             }
         }

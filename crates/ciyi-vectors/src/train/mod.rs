@@ -1,7 +1,9 @@
-//! Skip-gram with negative sampling, on every thread without locks.
+//! Skip-gram or CBOW with negative sampling, on every thread without locks.
 
 mod kernel;
 mod sampling;
+mod settings;
+mod weights;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -13,10 +15,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use self::kernel::{Weights, Window};
+use self::kernel::{Lesson, Window};
 use self::sampling::Sampler;
+pub use self::settings::Settings;
+use self::weights::{MERGE_AFTER, Replica, Weights};
 use crate::Vectors;
 
 /// A set of negatives serves this many windows, so that its rows come from memory once and then
@@ -27,82 +30,21 @@ const REUSE: usize = 8;
 /// that the rows of the sets between them fit in a quarter of a megabyte.
 const SPACING: usize = 64;
 
-/// The settings of a training run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
-    /// The length of a vector.
-    pub dim: usize,
-    /// The most tokens on either side that count as a token's context.
-    pub window: usize,
-    /// How many random tokens each window is contrasted with.
-    pub negative: usize,
-    /// Tokens with more than this share of the corpus are thinned out; 0 keeps all.
-    pub sample: f64,
-    /// How many times to go through the corpus.
-    pub epochs: usize,
-    /// Rarer tokens are left out.
-    pub min_count: u64,
-    /// The first learning rate, which falls to zero in a straight line.
-    pub rate: f32,
-    /// With one thread, the same seed gives the same vectors.
-    pub seed: u64,
-}
+/// The most words that a thread keeps its own copy of. They are some nine tenths of any text.
+const OWN_WORDS: usize = 8192;
+/// How many windows ahead rows are fetched: about as long as main memory takes to answer.
+const AHEAD: usize = 2;
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            dim: 200,
-            window: 7,
-            negative: 5,
-            sample: 1e-3,
-            epochs: 5,
-            min_count: 5,
-            rate: 0.025,
-            seed: 1,
-        }
-    }
-}
-
-impl Settings {
-    /// Refuses settings that cannot train, or that are far past any real use.
-    pub fn check(&self) -> Result<()> {
-        let rules = [
-            (
-                (1..=4096).contains(&self.dim),
-                "--dim must be from 1 to 4096",
-            ),
-            (
-                (1..=100).contains(&self.window),
-                "--window must be from 1 to 100",
-            ),
-            (
-                (1..=100).contains(&self.negative),
-                "--negative must be from 1 to 100",
-            ),
-            (
-                (0.0..=1.0).contains(&self.sample),
-                "--sample must be from 0 to 1",
-            ),
-            (
-                (1..=1000).contains(&self.epochs),
-                "--epochs must be from 1 to 1000",
-            ),
-            (
-                self.rate > 0.0 && self.rate <= 1.0,
-                "--rate must be above 0 and at most 1",
-            ),
-        ];
-        match rules.into_iter().find(|(holds, _)| !holds) {
-            Some((_, rule)) => Err(Error::Invalid(rule.into())),
-            None => Ok(()),
-        }
-    }
+fn knob(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
 }
 
 /// Trains a vector for each token of `unit`: the sum of its input and output vectors, centred.
 pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Result<Vectors> {
     settings.check()?;
-    let steps = Steps::Items(corpus.info().counts.tokens * settings.epochs as u64);
+    let tokens = corpus.info().counts.tokens;
+    let epochs = settings.epochs_for(tokens);
+    let steps = Steps::Items(tokens * epochs as u64);
     let stage = job.stage(&format!("Training the {} model", unit.name()), steps);
     let vocabulary = Vocabulary::new(corpus, unit, settings.min_count);
     if vocabulary.words.len() < 2 {
@@ -115,14 +57,25 @@ pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Res
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(settings.seed);
     let mut weights = Weights::new(vocabulary.words.len(), settings.dim)?;
     weights.randomise(&mut rng);
+    // A copy pays only if each thread meets its word often enough to merge it.
+    let threads = rayon::current_num_threads() as u64;
+    let is_busy = |&count: &u64| {
+        threads > 1 && count / threads >= knob("BUSY", MERGE_AFTER as usize / 4) as u64
+    };
     let trainer = Trainer {
         corpus,
-        sampler: Sampler::new(&vocabulary.counts, settings.sample),
+        epochs,
+        own_words: vocabulary
+            .counts
+            .partition_point(is_busy)
+            .min(knob("OWN", OWN_WORDS)),
+        ahead: knob("AHEAD", AHEAD),
+        sampler: Sampler::new(&vocabulary.counts, settings.sample_for(tokens)),
         vocabulary: &vocabulary,
         settings,
         weights: &weights,
     };
-    for epoch in 0..settings.epochs {
+    for epoch in 0..epochs {
         trainer.epoch(epoch, &mut rng, &stage)?;
     }
     let mut rows = weights.into_sums();
@@ -136,6 +89,7 @@ pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Res
         words: vocabulary.words,
         counts: Some(vocabulary.counts),
         stands_for: vocabulary.stands_for,
+        estimator: Vec::new(),
         dim: settings.dim,
         rows,
     })
@@ -144,6 +98,9 @@ pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Res
 struct Trainer<'a> {
     corpus: &'a Corpus,
     vocabulary: &'a Vocabulary,
+    epochs: usize,
+    own_words: usize,
+    ahead: usize,
     sampler: Sampler,
     settings: &'a Settings,
     weights: &'a Weights,
@@ -171,18 +128,16 @@ impl Trainer<'_> {
             .with_max_len(1);
         threads.try_for_each(|thread| {
             let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ thread as u64);
-            let mut scratch = Scratch::default();
+            let (mut scratch, level) = (Scratch::default(), ciyi_base::simd::level());
+let mut replica = Replica::new(self.weights, self.own_words)?;
             loop {
                 let turn = next.fetch_add(1, Ordering::Relaxed);
-                let Some(&(chunk, tokens)) = chunks.get(turn) else {
-                    return Ok(());
-                };
+                let Some(&(chunk, tokens)) = chunks.get(turn) else { dispatch!(level, _ => replica.finish()); return Ok(()); };
                 let epochs_done = epoch as f32 + turn as f32 / chunks.len() as f32;
-                let rate = self.settings.rate * (1.0 - epochs_done / self.settings.epochs as f32);
+                let rate = self.settings.rate * (1.0 - epochs_done / self.epochs as f32);
                 self.corpus.read_chunk(chunk, &mut scratch.forms)?;
                 self.draw(&mut scratch, &mut rng);
-                let level = ciyi_base::simd::level();
-                dispatch!(level, simd => self.learn(simd, &mut scratch, rate, &mut rng));
+                dispatch!(level, simd => self.learn(simd, &mut replica, &mut scratch, rate, &mut rng));
                 stage.advance(tokens)?;
             }
         })
@@ -230,6 +185,7 @@ impl Trainer<'_> {
     fn learn<S: Simd>(
         &self,
         simd: S,
+        replica: &mut Replica,
         scratch: &mut Scratch,
         rate: f32,
         rng: &mut Xoshiro256PlusPlus,
@@ -249,15 +205,25 @@ impl Trainer<'_> {
                 let reach = rng.random_range(1..=width as u32) as usize;
                 let before = &tokens[at.saturating_sub(reach).max(start)..at];
                 let after = &tokens[at + 1..end.min(at + 1 + reach)];
-                let (now, later) = targets[at * group..].split_at(group);
-                let next = (
-                    tokens.get(at + width + 1).copied(),
-                    later.get(..group).unwrap_or(now),
-                );
-                self.weights
-                    .learn(simd, window, [before, after], now, next, rate);
+                let now = &targets[at * group..][..group];
+                let later = targets.get((at + self.ahead) * group..(at + self.ahead + 1) * group);
+                let lesson = Lesson {
+                    contexts: [before, after],
+                    targets: now,
+                    next: (
+                        *tokens.get(at + width + self.ahead).unwrap_or(&now[0]),
+                        later.unwrap_or(now),
+                    ),
+                    rate,
+                };
+                if !self.settings.cbow {
+                    replica.skip_gram(simd, window, lesson);
+                } else if end - start > 1 {
+                    replica.cbow(simd, window, lesson);
+                }
             }
             start = end;
         }
+        replica.note(tokens);
     }
 }

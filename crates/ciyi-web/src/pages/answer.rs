@@ -83,8 +83,8 @@ impl<'a> Answer<'a> {
     /// The words whose senses belong on the page. What was typed in characters is the more exact:
     /// the model has 发 for both 髮 and 發.
     pub fn words_for_wordnet(&self) -> Vec<String> {
-        let word = |term: &ciyi::Term| match pinyin::Typed::parse(&term.typed) {
-            Some(_) => self.written(term.id).to_owned(),
+        let word = |term: &ciyi::Term| match pinyin::Typed::parse(&term.typed).and(term.id) {
+            Some(id) => self.written(id).to_owned(),
             None => term.typed.clone(),
         };
         self.near.terms.iter().take(4).map(word).collect()
@@ -129,10 +129,14 @@ impl<'a> Answer<'a> {
             pair_closeness,
             ..
         } = &self.near;
+        let label = |term: &ciyi::Term| {
+            term.id
+                .map_or_else(|| self.view.show(&term.word), |id| self.label(id))
+        };
         let others = |term: &ciyi::Term| -> Vec<_> {
             self.model
                 .homophones(&term.typed)
-                .filter(|&id| id != term.id)
+                .filter(|&id| Some(id) != term.id)
                 .take(8)
                 .collect()
         };
@@ -141,12 +145,17 @@ impl<'a> Answer<'a> {
                 h1 lang="zh" {
                     @for (i, term) in terms.iter().enumerate() {
                         @if term.negative { span.sign { "−" } } @else if i > 0 { span.sign { "+" } }
-                        span.term { (self.label(term.id)) small { (self.gloss(term.id)) } }
+                        span.term {
+                            (label(term))
+                            @if let Some(id) = term.id { small { (self.gloss(id)) } } @else {
+                                small.estimated { (l.t("not in this model: estimated by BERT", "模型未收录，由 BERT 估计", "模型未收錄，由 BERT 估計")) }
+                            }
+                        }
                     }
                 }
                 @if compared { span.tag { (model_label(&self.model.info().name, l)) } }
                 @if let ([a, b, ..], Some(closeness)) = (&terms[..], pair_closeness) {
-                    @let (a, b) = (self.label(a.id), self.label(b.id));
+                    @let (a, b) = (label(a), label(b));
                     p.pair {
                         (l.t(format!("Closeness of {a} and {b}: "), format!("{a}与{b}的接近度："), format!("{a}與{b}的接近度：")))
                         strong { (format!("{closeness:.3}")) }
@@ -180,7 +189,7 @@ impl<'a> Answer<'a> {
                 )
             };
             html! {
-                tr.itself[*id == self.near.terms[0].id] {
+                tr.itself[Some(*id) == self.near.terms[0].id] {
                     td.number { (format!("{closeness:.3}")) }
                     td.cluster {
                         @if let Some(cluster) = self.cluster(*id) {

@@ -184,7 +184,10 @@ pub fn draw_map(map: &Map, style: &MapStyle, caption: impl Fn(u32) -> Caption) -
     let captions: Vec<_> = map
         .points
         .iter()
-        .map(|point| point.id.map(&caption))
+        .map(|point| {
+            let estimated = || point.word.clone().map(|text| Caption { text, link: None });
+            point.id.map(&caption).or_else(estimated)
+        })
         .collect();
     let font = |point: &Point| {
         if point.role == Role::Neighbour {

@@ -1,0 +1,292 @@
+//! A word in its sentences, and the words that keep it company.
+
+use ciyi_base::Result;
+use ciyi_text::{Marked, normalize, normalize_keeping_script, spellings};
+use foldhash::HashMap;
+use rayon::prelude::*;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::corpus::FILTERS;
+use crate::{Corpus, filter};
+
+/// The most characters of a sentence that are given on either side of the word.
+const REACH: usize = 40;
+/// Collocates stand within this many tokens of the word, in its sentence.
+const SPAN: usize = 5;
+/// Collocates are counted in at most this many chunks, some eight million tokens.
+const COUNTED_CHUNKS: usize = 4000;
+
+/// One occurrence, in the corpus's own spelling.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Line {
+    /// Its sentence up to the word.
+    pub left: String,
+    /// The word.
+    pub word: String,
+    /// The rest of the sentence.
+    pub right: String,
+}
+
+impl Line {
+    /// The sentence with the word marked.
+    pub fn marked(&self) -> Marked {
+        let Self { left, word, right } = self;
+        Marked {
+            text: format!("{left}{word}{right}"),
+            spans: std::iter::once(left.len()..left.len() + word.len()).collect(),
+        }
+    }
+}
+
+/// A word that occurs near another.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Collocate {
+    /// The word.
+    pub word: String,
+    /// How often the two occur together. For a very frequent word it is estimated from a sample.
+    pub count: u64,
+    /// Rychlý's logDice: 14 for words that occur only together, and 1 less for each halving.
+    pub log_dice: f32,
+}
+
+/// The occurrences of one word.
+pub struct Occurrences<'a> {
+    corpus: &'a Corpus,
+    word: u32,
+    /// The chunks that may have it, shuffled.
+    chunks: Vec<usize>,
+}
+
+impl Corpus {
+    /// Finds a word in either script and any case or width.
+    pub fn find(&self, typed: &str) -> Result<Option<Occurrences<'_>>> {
+        let typed = typed.trim();
+        let keys = [typed.into(), normalize_keeping_script(typed)].into_iter();
+        let later = std::iter::once_with(|| {
+            [
+                spellings(typed),
+                vec![ciyi_text::to_traditional(&normalize(typed))],
+            ]
+            .concat()
+        });
+        let exact = |key: String| {
+            Some(self.words.partition_point(&key))
+                .filter(|&at| at < self.words.len() && self.words.get(at) == key)
+        };
+        let Some(word) = keys.chain(later.flatten()).find_map(exact) else {
+            return Ok(None);
+        };
+        self.check_filters()?;
+        let hash = xxh3_64(self.words.get(word).as_bytes());
+        let may_have = |&chunk: &usize| {
+            let cells = self.filter(chunk).as_chunks::<8>().0;
+            let (cell, bits) = filter::probe(hash, cells.len());
+            u64::from_ne_bytes(cells[cell]) & bits == bits
+        };
+        let mut chunks: Vec<_> = (0..self.chunks().len()).filter(may_have).collect();
+        chunks.sort_by_cached_key(|&chunk| xxh3_64(&(hash ^ chunk as u64).to_le_bytes()));
+        Ok(Some(Occurrences {
+            corpus: self,
+            word: word as u32,
+            chunks,
+        }))
+    }
+
+    fn filter(&self, chunk: usize) -> &[u8] {
+        let chunk = self.chunks()[chunk];
+        let start = chunk.filter_offset as usize;
+        self.filters
+            .get(start..start + 8 * filter::cells(chunk.tokens))
+            .unwrap_or_default()
+    }
+
+    /// A damaged filter would lose lines without a word.
+    fn check_filters(&self) -> Result<()> {
+        if self.filters_are_sound.get().is_none() {
+            let chunks = self.chunks().par_iter().enumerate();
+            if !chunks.all(|(index, chunk)| xxh3_64(self.filter(index)) == chunk.filter_checksum) {
+                return Err(self.generation.corrupt(FILTERS, "a checksum is wrong"));
+            }
+            let _ = self.filters_are_sound.set(());
+        }
+        Ok(())
+    }
+}
+
+impl Occurrences<'_> {
+    /// The word as the corpus has it, normalised.
+    pub fn word(&self) -> &str {
+        self.corpus.words.get(self.word as usize)
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> u64 {
+        self.corpus.counts[self.word as usize]
+    }
+
+    fn word_of(&self, form: u32) -> u32 {
+        self.corpus.word_of[form as usize]
+    }
+
+    /// A chunk's forms, and where the word is among them.
+    fn read(&self, chunk: usize) -> Result<(Vec<Option<u32>>, Vec<usize>)> {
+        let mut forms = Vec::new();
+        self.corpus.read_chunk(chunk, &mut forms)?;
+        let is_it = |&at: &usize| forms[at].is_some_and(|form| self.word_of(form) == self.word);
+        let places = (0..forms.len()).filter(is_it).collect();
+        Ok((forms, places))
+    }
+
+    /// The forms of the sentence at `at`, going outwards on each side.
+    fn sides<'a>(
+        &'a self,
+        forms: &'a [Option<u32>],
+        at: usize,
+    ) -> (
+        impl Iterator<Item = u32> + 'a,
+        impl Iterator<Item = u32> + 'a,
+    ) {
+        let is_stop = |form: u32| {
+            matches!(
+                self.corpus.words.get(self.word_of(form) as usize),
+                "。" | "!" | "?" | "！" | "？"
+            )
+        };
+        let left = forms[..at]
+            .iter()
+            .rev()
+            .map_while(move |form| form.filter(|&form| !is_stop(form)));
+        let right = forms[at + 1..].iter().scan(false, move |ended, &form| {
+            form.filter(|&form| !std::mem::replace(ended, is_stop(form)))
+        });
+        (left, right)
+    }
+
+    fn line(&self, forms: &[Option<u32>], at: usize) -> Line {
+        let gap = if self.corpus.info().pretokenized {
+            " "
+        } else {
+            ""
+        };
+        let written = |form| format!("{}{gap}", self.corpus.written(form));
+        let within_reach = |side: &mut dyn Iterator<Item = u32>| -> Vec<String> {
+            let mut length = 0;
+            side.map(written)
+                .take_while(|text| {
+                    length += text.chars().count();
+                    length <= REACH
+                })
+                .collect()
+        };
+        let (mut left, mut right) = self.sides(forms, at);
+        let token = forms[at].map(written).unwrap_or_default();
+        let (word, space) = token.split_at(token.trim_end().len());
+        Line {
+            left: within_reach(&mut left).into_iter().rev().collect(),
+            word: word.into(),
+            right: (space.to_owned() + &within_reach(&mut right).concat())
+                .trim_end()
+                .into(),
+        }
+    }
+
+    /// Up to `n` lines after the first `skip`. Each stretch of the corpus gives its first line
+    /// before any gives its second, so the first pages are a varied sample.
+    pub fn lines(&self, skip: usize, n: usize) -> Result<Vec<Line>> {
+        /// Chunks that are read at once: a page's worth.
+        const BATCH: usize = 32;
+        // Each chunk that has the word, and how often.
+        let mut found: Vec<(usize, usize)> = Vec::new();
+        for batch in self.chunks.chunks(BATCH) {
+            let counts = batch
+                .par_iter()
+                .map(|&chunk| Ok((chunk, self.read(chunk)?.1.len())));
+            found.extend(
+                counts
+                    .collect::<Result<Vec<_>>>()?
+                    .into_iter()
+                    .filter(|&(_, count)| count > 0),
+            );
+            if found.len() >= skip.saturating_add(n) {
+                break;
+            }
+        }
+        let rounds = 0..found.iter().map(|&(_, count)| count).max().unwrap_or(0);
+        let order = rounds.flat_map(|round| {
+            found
+                .iter()
+                .filter(move |chunk| round < chunk.1)
+                .map(move |chunk| (chunk.0, round))
+        });
+        let line = |(chunk, round): (usize, usize)| {
+            self.read(chunk)
+                .map(|(forms, places)| self.line(&forms, places[round]))
+        };
+        order.skip(skip).take(n).map(line).collect()
+    }
+
+    /// The `n` strongest collocates. Punctuation and numbers are left out.
+    pub fn collocates(&self, n: usize) -> Result<Vec<Collocate>> {
+        let company = |&chunk: &usize| {
+            let ((forms, places), mut words) = (self.read(chunk)?, Vec::new());
+            for &at in &places {
+                let (left, right) = self.sides(&forms, at);
+                let mut near: Vec<_> = left
+                    .take(SPAN)
+                    .chain(right.take(SPAN))
+                    .map(|form| self.word_of(form))
+                    .collect();
+                near.sort_unstable();
+                near.dedup();
+                words.append(&mut near);
+            }
+            Ok((places.len(), words))
+        };
+        let counted = &self.chunks[..self.chunks.len().min(COUNTED_CHUNKS)];
+        let (mut seen, mut counts) = (0, HashMap::<u32, u32>::default());
+        for (occurrences, words) in counted
+            .par_iter()
+            .map(company)
+            .collect::<Result<Vec<_>>>()?
+        {
+            seen += occurrences;
+            words
+                .into_iter()
+                .for_each(|word| *counts.entry(word).or_default() += 1);
+        }
+        let scale = self.count() as f32 / seen as f32;
+        let is_word = |word: u32| {
+            word != self.word
+                && self
+                    .corpus
+                    .words
+                    .get(word as usize)
+                    .contains(char::is_alphabetic)
+        };
+        let collocate = |(word, count): (u32, u32)| {
+            let (together, apart) = (
+                count as f32 * scale,
+                self.count() + self.corpus.counts[word as usize],
+            );
+            Collocate {
+                word: self.corpus.words.get(word as usize).into(),
+                count: together.round() as u64,
+                log_dice: 14.0 + (2.0 * together / apart as f32).min(1.0).log2(),
+            }
+        };
+        // One meeting is chance.
+        let mut all: Vec<_> = counts
+            .into_iter()
+            .filter(|&(word, count)| count > 1 && is_word(word))
+            .map(collocate)
+            .collect();
+        all.sort_unstable_by(|a, b| {
+            b.log_dice
+                .total_cmp(&a.log_dice)
+                .then_with(|| a.word.cmp(&b.word))
+        });
+        all.truncate(n);
+        Ok(all)
+    }
+}

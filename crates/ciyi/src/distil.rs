@@ -1,0 +1,297 @@
+//! Word models that draw on BERT: `bert`, which needs no corpus, and `blend`.
+
+use std::sync::OnceLock;
+
+use ciyi_base::matrix::{dot, dots, eigenpairs, moments, normalise, scatter, standardise};
+use ciyi_base::{Error, Job, Result, Stage, Steps, once};
+use ciyi_bert::{Encoder, Passage, Precision};
+use ciyi_text::Unit;
+use ciyi_vectors::{Estimator, ModelInfo, Origin, Vectors};
+use rayon::prelude::*;
+
+use crate::{EncoderOptions, Workspace};
+
+/// About the vocabulary of an educated reader, and quick enough for the first run.
+const DISTILLED_WORDS: usize = 20_000;
+/// The length of BERT's part of a blend, where the corpus's is 1. More would let words with the
+/// same characters crowd out words with the same meaning.
+const BERT_WEIGHT: f32 = 0.8;
+/// How many dimensions a blend has beyond those of its word model.
+const EXTRA_DIMENSIONS: usize = 100;
+/// BERT's vectors tell one, two and more characters apart, which would otherwise sort the
+/// neighbours. So each of these lengths is standardised by itself.
+const LENGTHS: usize = 3;
+
+fn length(word: &str) -> usize {
+    word.chars().count().clamp(1, LENGTHS) - 1
+}
+
+/// Two thirds of the way up is the best thesaurus, and the top has most to add to a corpus.
+fn layer(encoder: &Encoder, origin: &Origin) -> usize {
+    match origin {
+        Origin::Blended { .. } => encoder.layers(),
+        _ => (2 * encoder.layers()).div_ceil(3),
+    }
+}
+
+/// Each word alone through BERT. One that has nothing to encode gets zeros.
+fn encode(encoder: &Encoder, layer: usize, words: &[String], stage: &Stage) -> Result<Vec<f32>> {
+    let passages: Vec<_> = words
+        .par_iter()
+        .map(|text| Passage {
+            text,
+            spans: encoder
+                .has_tokens(text)
+                .then_some(0..text.len())
+                .into_iter()
+                .collect(),
+        })
+        .collect();
+    if let Ok(path) = std::env::var("DUMP") {
+        let r = encoder.embed_layers(&passages, 6..13, stage)?;
+        std::fs::write(&path, bytemuck::cast_slice::<f32, u8>(&r)).unwrap();
+        std::fs::write(
+            path + ".words",
+            passages
+                .iter()
+                .filter(|p| !p.spans.is_empty())
+                .map(|p| p.text)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
+        .unwrap();
+        std::process::exit(0);
+    }
+    let (mut rows, dim) = (
+        encoder.embed_layers(&passages, layer..layer + 1, stage)?,
+        encoder.hidden_size(),
+    );
+    let mut end = rows.len();
+    rows.resize(words.len() * dim, 0.0);
+    for (row, passage) in passages.iter().enumerate().rev() {
+        if passage.spans.is_empty() {
+            rows[row * dim..][..dim].fill(0.0);
+        } else {
+            end -= dim;
+            rows.copy_within(end..end + dim, row * dim);
+        }
+    }
+    Ok(rows)
+}
+
+/// Standardises a word's row by the moments of its length, and scales it to length 1.
+fn settle(row: &mut [f32], word: &str, moments: &[f32]) {
+    if row.iter().any(|&x| x != 0.0) {
+        standardise(
+            row,
+            &moments[2 * row.len() * length(word)..][..2 * row.len()],
+        );
+        normalise(row);
+    }
+}
+
+/// The words' settled rows, and the moments of each length.
+fn encode_all(
+    encoder: &Encoder,
+    origin: &Origin,
+    words: &[String],
+    job: &Job,
+) -> Result<(Vec<f32>, Vec<f32>)> {
+    /// Fewer words than this do not show their length's own mean.
+    const FEW: usize = 20;
+    let stage = job.stage("Encoding words", Steps::Items(words.len() as u64));
+    let (mut rows, dim) = (
+        encode(encoder, layer(encoder, origin), words, &stage)?,
+        encoder.hidden_size(),
+    );
+    let of_length = |wanted| {
+        let is_few = words.iter().filter(|word| length(word) == wanted).count() < FEW;
+        let members = rows
+            .chunks(dim)
+            .zip(words)
+            .filter(|(_, word)| is_few || length(word) == wanted);
+        moments(members.map(|(row, _)| row), dim).concat()
+    };
+    let moments: Vec<f32> = (0..LENGTHS).flat_map(of_length).collect();
+    rows.par_chunks_mut(dim)
+        .zip(words)
+        .for_each(|(row, word)| settle(row, word, &moments));
+    Ok((rows, moments))
+}
+
+impl Workspace {
+    /// Builds the model `bert`, which needs no corpus: each common word alone through BERT.
+    /// An imported model of that name is replaced only with `force`.
+    pub fn distil(&self, options: &EncoderOptions, force: bool, job: &Job) -> Result<ModelInfo> {
+        let draft = self.begin_model(
+            "bert",
+            |old| force || matches!(old, Origin::Distilled { .. }),
+            job,
+        )?;
+        let (encoder, origin) = (
+            self.encoder(options, job)?,
+            Origin::Distilled {
+                encoder: options.name(),
+            },
+        );
+        let words = ciyi_text::common_words(DISTILLED_WORDS);
+        let (rows, estimator) = encode_all(&encoder, &origin, &words, job)?;
+        let vectors = Vectors {
+            words,
+            dim: encoder.hidden_size(),
+            rows,
+            estimator,
+            ..Vectors::default()
+        };
+        vectors.save(draft, "bert", Unit::Word, origin)
+    }
+
+    /// Builds the model `blend`: each word's vector in `model`, joined with BERT's and reduced to
+    /// the principal components. A blend of another model is replaced only with `force`.
+    pub fn blend(
+        &self,
+        model: Option<&str>,
+        options: &EncoderOptions,
+        force: bool,
+        job: &Job,
+    ) -> Result<ModelInfo> {
+        /// Words that are joined at a time.
+        const BATCH: usize = 8192;
+        let model = self.model(model)?;
+        let info = model.info();
+        if info.unit == Unit::Pinyin {
+            return Err(Error::Invalid(
+                "BERT does not read pinyin; blend a model of words or characters".into(),
+            ));
+        }
+        let draft = self.begin_model(
+            "blend",
+            |old| force || matches!(old, Origin::Blended { model, .. } if *model == info.name),
+            job,
+        )?;
+        let encoder = self.encoder(options, job)?.roughly();
+        let origin = Origin::Blended {
+            encoder: options.name(),
+            model: info.name.clone(),
+            normalised: info.is_normalised(),
+        };
+        model.matrix()?;
+        let words: Vec<String> = (0..info.words as u32)
+            .map(|id| model.word(id).into())
+            .collect();
+        let (bert, moments) = encode_all(&encoder, &origin, &words, job)?;
+
+        let stage = job.stage("Blending", Steps::Items(2 * words.len() as u64));
+        let (hidden, width) = (encoder.hidden_size(), info.dim + encoder.hidden_size());
+        let joined = || {
+            bert.chunks(BATCH * hidden)
+                .enumerate()
+                .map(|(batch, rows)| {
+                    let row = |(id, row): (usize, &[f32])| {
+                        [
+                            model.directions([id as u32]),
+                            row.iter().map(|x| BERT_WEIGHT * x).collect(),
+                        ]
+                        .concat()
+                    };
+                    stage.advance((rows.len() / hidden) as u64)?;
+                    Ok((batch * BATCH..)
+                        .zip(rows.chunks(hidden))
+                        .flat_map(row)
+                        .collect::<Vec<f32>>())
+                })
+        };
+        let mut products = vec![0.0; width * width];
+        for rows in joined() {
+            let rows: Result<Vec<f32>> = rows;
+            products
+                .iter_mut()
+                .zip(scatter(&rows?, width))
+                .for_each(|(sum, x)| *sum += x);
+        }
+        let dim = width.min(info.dim + EXTRA_DIMENSIONS);
+        let axes: Vec<f32> = eigenpairs(&products, width)
+            .into_iter()
+            .take(dim)
+            .flat_map(|(_, axis)| axis)
+            .collect();
+        let mut rows = Vec::with_capacity(words.len() * dim);
+        for batch in joined() {
+            rows.extend(dots(&batch?, &axes, width));
+        }
+        let counts = (0..info.words as u32).map(|id| model.count(id)).collect();
+        let estimator = [moments, regress(&products, &axes, info.dim, width)].concat();
+        Vectors {
+            words,
+            counts,
+            dim,
+            rows,
+            estimator,
+            ..Vectors::default()
+        }
+        .save(draft, "blend", info.unit, origin)
+    }
+}
+
+/// For each axis, the weights on BERT's part of a joined row that best predict the whole row's
+/// coordinate, by ridge regression. `products` is the scatter of those rows.
+fn regress(products: &[f32], axes: &[f32], first: usize, width: usize) -> Vec<f32> {
+    let (hidden, of_bert) = (width - first, &products[first * width..]);
+    let inner: Vec<f32> = of_bert
+        .chunks(width)
+        .flat_map(|row| &row[first..])
+        .copied()
+        .collect();
+    let (pairs, covariances) = (eigenpairs(&inner, hidden), dots(axes, of_bert, width));
+    let ridge = 1e-3 * pairs[0].0 + 1e-6;
+    let solve = |covariance: &[f32]| {
+        let mut weights = vec![0.0; hidden];
+        for (value, vector) in &pairs {
+            let share = dot(covariance, vector) / (value + ridge);
+            weights
+                .iter_mut()
+                .zip(vector)
+                .for_each(|(weight, x)| *weight += share * x);
+        }
+        weights
+    };
+    covariances.chunks(hidden).flat_map(solve).collect()
+}
+
+impl Workspace {
+    /// What answers for the words that a model of this origin lacks. It opens BERT on first use.
+    pub(crate) fn estimator(&self, origin: &Origin) -> Option<Estimator> {
+        let (Origin::Distilled { encoder: name } | Origin::Blended { encoder: name, .. }) =
+            origin.clone()
+        else {
+            return None;
+        };
+        let (workspace, origin, opened) = (self.clone(), origin.clone(), OnceLock::new());
+        Some(Box::new(move |word, stored| {
+            let encoder = once(&opened, || workspace.cached_encoder(&name, Precision::F32))?;
+            let mut row = encode(
+                encoder,
+                layer(encoder, &origin),
+                &[word.into()],
+                &Stage::default(),
+            )?;
+            let changed = || {
+                Error::Missing(format!(
+                    "{name} has changed since this model was built; build it again"
+                ))
+            };
+            let (moments, weights) = stored
+                .split_at_checked(2 * LENGTHS * row.len())
+                .ok_or_else(changed)?;
+            settle(&mut row, word, moments);
+            Ok(if weights.is_empty() {
+                row
+            } else {
+                weights
+                    .chunks(row.len())
+                    .map(|axis| dot(axis, &row))
+                    .collect()
+            })
+        }))
+    }
+}
