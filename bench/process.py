@@ -4,13 +4,14 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from setting import TARGET
+from report import Side
+from setting import ROOT, TARGET
 
 BENCH = Path(__file__).resolve().parent
 BINARY = Path(os.environ.get("CIYI_BIN") or TARGET / "release" / "ciyi").resolve()
@@ -28,6 +29,9 @@ class Run:
     seconds: float
     peak_bytes: int
 
+    def side(self) -> Side:
+        return Side(self.seconds, self.peak_bytes)
+
     def json(self) -> Any:
         return json.loads(self.stdout)
 
@@ -41,18 +45,32 @@ def ciyi_command(workspace: Path, *args: object) -> list[str]:
     return [str(word) for word in (BINARY, "-w", workspace, *args)]
 
 
-def ciyi(workspace: Path, *args: object, env: Mapping[str, str] | None = None) -> Run:
+def ciyi(
+    workspace: Path, *args: object, env: Mapping[str, str] | None = None, keep_output: bool = True
+) -> Run:
     """Runs the release build, or `CIYI_BIN`, with `env` added to its environment."""
-    return _run(ciyi_command(workspace, *args), {**os.environ, **(env or {})})
+    return _run(ciyi_command(workspace, *args), {**os.environ, **(env or {})}, keep_output)
 
 
-def peer(name: str, *args: object) -> Run:
+def peer(name: str, *args: object, env: Mapping[str, str] | None = None) -> Run:
     """Runs `peers/NAME.py`."""
-    env = {key: value for key, value in os.environ.items() if key not in HANDICAPS}
-    return _run([sys.executable, "-m", f"peers.{name}", *args], env)
+    fair = {key: value for key, value in os.environ.items() if key not in HANDICAPS}
+    return _run([sys.executable, "-m", f"peers.{name}", *args], {**fair, **(env or {})})
 
 
-def _run(command: Sequence[object], env: Mapping[str, str]) -> Run:
+def example(crate: str, name: str, *args: object) -> Run:
+    """Builds and runs one of a crate's examples."""
+    build = ["cargo", "build", "--quiet", "--release", "-p", "ciyi-cli", "-p", crate]
+    subprocess.run([*build, "--example", name], cwd=ROOT, check=True)
+    return _run([TARGET / "release" / "examples" / name, *args], os.environ, keep_output=False)
+
+
+def median_run(run: Callable[[], Run], times: int = 5) -> Run:
+    """For commands too short to time once."""
+    return sorted((run() for _ in range(times)), key=lambda done: done.seconds)[times // 2]
+
+
+def _run(command: Sequence[object], env: Mapping[str, str], keep_output: bool = True) -> Run:
     words = [str(word) for word in command]
     with NamedTemporaryFile("r") as measures:
         done = subprocess.run(
@@ -60,7 +78,8 @@ def _run(command: Sequence[object], env: Mapping[str, str]) -> Run:
             cwd=BENCH,
             env=env,
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.PIPE if keep_output else subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             encoding="utf-8",
             check=False,
         )

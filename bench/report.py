@@ -11,7 +11,7 @@ from pathlib import Path
 class Side:
     seconds: float
     peak_bytes: int
-    accuracy: str
+    accuracy: str = ""
 
     def cost(self) -> str:
         time = f"{self.seconds:.2f} s" if self.seconds >= 1 else f"{self.seconds * 1e3:.2f} ms"
@@ -28,7 +28,7 @@ class Row:
     peer: Side | None
 
     def cells(self) -> list[str]:
-        accuracy = f"{self.measure}: ciyi {self.ciyi.accuracy}"
+        accuracy = self.measure and f"{self.measure}: ciyi {self.ciyi.accuracy}"
         if self.peer is None:
             return [self.job, self.ciyi.cost(), "", "", accuracy]
         return [
@@ -36,7 +36,7 @@ class Row:
             self.ciyi.cost(),
             f"{self.peer_name}: {self.peer.cost()}",
             f"{self.peer.seconds / self.ciyi.seconds:.2f}×",
-            f"{accuracy}; peer {self.peer.accuracy}",
+            accuracy and f"{accuracy}; peer {self.peer.accuracy}",
         ]
 
 

@@ -1,14 +1,20 @@
-"""The benchmarks. To add one, write a module with a `run` and name it here."""
+"""The benchmarks. To add one, write a function like these and name it here."""
 
 from collections.abc import Callable
 
-from jobs import embed, load, maps, search, train
+from jobs import embed, files, load, maps, search, train
 from report import Row
 from setting import Setting
 
 JOBS: dict[str, Callable[[Setting], list[Row]]] = {
     "train": train.run,
+    "train-shapes": train.shapes,
+    "scale": train.scale,
     "embed": embed.run,
+    "embed-shapes": embed.shapes,
+    "segment": files.segment,
+    "vectors": files.vectors,
+    "wordnet": files.wordnet,
     "search": search.run,
     "map": maps.run,
     "load": load.run,

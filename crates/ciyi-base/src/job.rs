@@ -66,6 +66,14 @@ impl Job {
         }
     }
 
+    /// A stage that shows nothing, and still stops when the job is cancelled.
+    pub fn silent_stage(&self) -> Stage {
+        Stage {
+            job: self.clone(),
+            reporter: None,
+        }
+    }
+
     /// Begins a stage, which lasts until the result is dropped.
     pub fn stage(&self, label: &str, steps: Steps) -> Stage {
         Stage {

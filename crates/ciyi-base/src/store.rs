@@ -119,6 +119,17 @@ impl Slot {
         Ok(self.sound_manifest::<IgnoredAny>()?.map(|m| m.generation))
     }
 
+    /// The manifest and these files of the current generation, which make a copy of the slot.
+    pub fn files(&self, names: &[&str]) -> Result<Vec<PathBuf>> {
+        self.open::<IgnoredAny, _>(|generation, _| {
+            Ok(names
+                .iter()
+                .map(|name| generation.path(name))
+                .chain([self.dir.join(CURRENT)])
+                .collect())
+        })
+    }
+
     /// Begins a new generation, after waiting for any other writer of this slot.
     pub fn begin(&self, job: &Job) -> Result<Draft> {
         fs::create_dir_all(&self.dir).at(&self.dir)?;

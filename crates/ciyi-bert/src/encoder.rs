@@ -60,6 +60,7 @@ pub struct Encoder {
     tokenizer: Tokenizer,
     model: Model,
     fingerprint: String,
+    precision: Precision,
     short_tokens: usize,
 }
 
@@ -98,6 +99,7 @@ impl Encoder {
             tokenizer,
             model,
             fingerprint,
+            precision,
             short_tokens: plan::SHORT_TOKENS,
         })
     }
@@ -124,6 +126,11 @@ impl Encoder {
     /// The number of layers, which is also the index of the last hidden state.
     pub fn layers(&self) -> usize {
         self.model.config.num_hidden_layers
+    }
+
+    /// The precision that it was opened with.
+    pub fn precision(&self) -> Precision {
+        self.precision
     }
 
     /// Identifies the weights, the tokenizer and the precision, wherever the folder is.

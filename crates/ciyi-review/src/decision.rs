@@ -18,6 +18,10 @@ pub enum Verdict {
     NotAKind,
     /// The two mean the same, so the word is no kind of its head.
     Synonyms,
+    /// A sense is added. It is the hyponym, and there is no hypernym.
+    Define,
+    /// The same for a sense that was there.
+    Correct,
     /// An earlier batch of decisions is taken back.
     Undo,
 }
@@ -30,6 +34,8 @@ impl Verdict {
             Self::Reject => "reject",
             Self::NotAKind => "not-a-kind",
             Self::Synonyms => "synonyms",
+            Self::Define => "define",
+            Self::Correct => "correct",
             Self::Undo => "undo",
         }
     }
@@ -79,6 +85,17 @@ pub struct Proposal {
     pub note: String,
 }
 
+/// What a sense says.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Wording {
+    /// Its part-of-speech tags, with commas between them.
+    pub pos: String,
+    /// What it means.
+    pub definition: String,
+    /// Sentences that use it, with their marks.
+    pub examples: Vec<String>,
+}
+
 /// An entry of the log. This is also its form in an exported file, one on each line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
@@ -111,6 +128,9 @@ pub struct Decision {
     pub note: String,
     /// Whether it overrides what others said before.
     pub settles: bool,
+    /// What a sense that is defined or corrected says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wording: Option<Wording>,
 }
 
 pub(crate) fn hash_definitions(lower: &Sense, upper: &Sense) -> String {

@@ -8,7 +8,8 @@ use ciyi_wordnet::Lexicon;
 use rusqlite::{Connection, TransactionBehavior};
 
 use crate::decision::hash_definitions;
-use crate::{Author, Decision, Proposal, Review, Verdict};
+use crate::define::amended;
+use crate::{Author, Decision, Definition, Proposal, Review, Verdict};
 
 const FORMAT: u32 = 1;
 
@@ -151,36 +152,46 @@ impl Log {
         author: &Author,
         proposals: &[Proposal],
     ) -> Result<Vec<Decision>> {
-        let reviewer = checked_name(&author.reviewer)?;
-        self.append(|mut decisions| {
-            let (before, batch, mut clock) = (decisions.len(), new_id()?, Clock::after(&decisions));
-            for Proposal { verdict, hyponym, hypernym, method, confidence, note } in proposals.iter().cloned() {
-                let [lower, upper] = [&hyponym, &hypernym].map(|id| imported.require_sense(id));
-                let [lower, upper] = [lower?, upper?].map(|index| &imported.senses()[index]);
-                if verdict == Verdict::Undo || hyponym == hypernym || note.chars().count() > MAX_NOTE_CHARS {
-                    let rule = format!("a verdict is on two different senses, with a note of up to {MAX_NOTE_CHARS} characters");
-                    return Err(Error::Invalid(rule));
-                }
-                decisions.push(Decision {
-                    id: new_id()?,
-                    batch: batch.clone(),
-                    time: clock.tick(),
-                    reviewer: reviewer.into(),
-                    verdict,
-                    word: lower.lemma.clone(),
-                    head: upper.lemma.clone(),
-                    hyponym,
-                    hypernym,
-                    definitions: hash_definitions(lower, upper),
-                    method,
-                    confidence: confidence.filter(|c| (0.0..=1.0).contains(c)),
-                    note: note.trim().into(),
-                    settles: author.settles,
-                });
-            }
-            let new = decisions[before..].to_vec();
-            Review::new(imported, decisions).refuse_cycles(&new)?;
-            Ok(new)
+        self.append(|decisions| {
+            let mut batch = Batch::new(author, decisions)?;
+            batch.propose(imported, proposals)?;
+            batch.finish(imported)
+        })
+    }
+
+    /// Logs a new or corrected sense, and its link if it has one, as one batch.
+    pub fn define(
+        &self,
+        imported: &Lexicon,
+        author: &Author,
+        definition: &Definition,
+    ) -> Result<Vec<Decision>> {
+        self.append(|decisions| {
+            let (word, wording) = definition.resolve(&amended(imported, &decisions))?;
+            let (verdict, hyponym) = match &definition.sense {
+                Some(id) => (Verdict::Correct, id.clone()),
+                None => (Verdict::Define, format!("ciyi-{}", &new_id()?[..12])),
+            };
+            let proposal = |verdict, hypernym| Proposal {
+                verdict,
+                hyponym: hyponym.clone(),
+                hypernym,
+                method: "manual".into(),
+                confidence: None,
+                note: String::new(),
+            };
+            let mut batch = Batch::new(author, decisions)?;
+            let decision = batch.push(proposal(verdict, String::new()))?;
+            (decision.word, decision.wording) = (word, Some(wording));
+            batch.propose(
+                imported,
+                definition
+                    .hypernym
+                    .clone()
+                    .map(|id| proposal(Verdict::Accept, id))
+                    .as_slice(),
+            )?;
+            batch.finish(imported)
         })
     }
 
@@ -209,6 +220,7 @@ impl Log {
                 time,
                 verdict: Verdict::Undo,
                 note: String::new(),
+                wording: None,
                 ..last.clone()
             }])
         })?;
@@ -236,6 +248,92 @@ impl Log {
             .map(read);
         let decisions = decisions.collect::<Result<_>>()?;
         self.append(|_| Ok(decisions))
+    }
+}
+
+/// Decisions that are being made together, after those of the log.
+struct Batch<'a> {
+    author: &'a Author,
+    id: String,
+    clock: Clock,
+    before: usize,
+    decisions: Vec<Decision>,
+}
+
+impl<'a> Batch<'a> {
+    fn new(author: &'a Author, decisions: Vec<Decision>) -> Result<Self> {
+        Ok(Self {
+            author,
+            id: new_id()?,
+            clock: Clock::after(&decisions),
+            before: decisions.len(),
+            decisions,
+        })
+    }
+
+    /// Adds a decision whose lemmas are yet to be filled in.
+    fn push(
+        &mut self,
+        Proposal {
+            verdict,
+            hyponym,
+            hypernym,
+            method,
+            confidence,
+            note,
+        }: Proposal,
+    ) -> Result<&mut Decision> {
+        if hyponym == hypernym || note.chars().count() > MAX_NOTE_CHARS {
+            return Err(Error::Invalid(format!(
+                "a verdict is on two different senses, with a note of up to {MAX_NOTE_CHARS} characters"
+            )));
+        }
+        Ok(self.decisions.push_mut(Decision {
+            id: new_id()?,
+            batch: self.id.clone(),
+            time: self.clock.tick(),
+            reviewer: checked_name(&self.author.reviewer)?.into(),
+            verdict,
+            word: String::new(),
+            head: String::new(),
+            hyponym,
+            hypernym,
+            definitions: String::new(),
+            method,
+            confidence: confidence.filter(|c| (0.0..=1.0).contains(c)),
+            note: note.trim().into(),
+            settles: self.author.settles,
+            wording: None,
+        }))
+    }
+
+    fn propose(&mut self, imported: &Lexicon, proposals: &[Proposal]) -> Result<()> {
+        let lexicon = amended(imported, &self.decisions);
+        for proposal in proposals {
+            if matches!(
+                proposal.verdict,
+                Verdict::Undo | Verdict::Define | Verdict::Correct
+            ) {
+                return Err(Error::Invalid(format!(
+                    "{} is no verdict on a link",
+                    proposal.verdict.name()
+                )));
+            }
+            let [lower, upper] =
+                [&proposal.hyponym, &proposal.hypernym].map(|id| lexicon.require_sense(id));
+            let [lower, upper] = [lower?, upper?].map(|index| &lexicon.senses()[index]);
+            let decision = self.push(proposal.clone())?;
+            (decision.word, decision.head) = (lower.lemma.clone(), upper.lemma.clone());
+            decision.definitions = hash_definitions(lower, upper);
+        }
+        Ok(())
+    }
+
+    fn finish(self, imported: &Lexicon) -> Result<Vec<Decision>> {
+        let new = self.decisions[self.before..].to_vec();
+        Review::new(imported, self.decisions)
+            .refuse_cycles(&new)
+            .map(|()| new)
     }
 }
 

@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use crate::decision::hash_definitions;
+use crate::define::{amended, applies};
 use crate::{Decision, Verdict};
 
 /// Where a pair of senses stands.
@@ -37,6 +38,7 @@ pub struct Judgement {
 
 /// A log applied to a lexicon.
 pub struct Review {
+    base: Lexicon,
     lexicon: Lexicon,
     decisions: Vec<Decision>,
     judgements: BTreeMap<(usize, usize), Judgement>,
@@ -69,6 +71,8 @@ fn pair_of(lexicon: &Lexicon, decision: &Decision) -> Option<(usize, usize)> {
 impl Review {
     /// Applies decisions, oldest first, to the lexicon as it was imported.
     pub fn new(imported: &Lexicon, decisions: Vec<Decision>) -> Self {
+        let base = amended(imported, &decisions);
+        let imported = &base;
         // A verdict on a word is its reviewer's opinion of every pair of the two lemmas.
         let mut opinions = HashMap::<(usize, usize), Vec<(&Decision, Verdict)>>::default();
         let mut named = HashSet::default();
@@ -164,6 +168,7 @@ impl Review {
             edits.push(edit((a, b), relation, Change::Accepted, judgement));
         }
         Self {
+            base,
             lexicon,
             decisions,
             judgements,
@@ -199,6 +204,16 @@ impl Review {
     /// The lexicon with the agreed decisions applied.
     pub fn lexicon(&self) -> &Lexicon {
         &self.lexicon
+    }
+
+    /// The imported lexicon with the senses that reviewers wrote, but without their links.
+    pub fn base(&self) -> &Lexicon {
+        &self.base
+    }
+
+    /// The standing decisions that define or correct a sense.
+    pub fn definitions(&self) -> impl Iterator<Item = &Decision> {
+        not_undone(&self.decisions).filter(|decision| decision.wording.is_some())
     }
 
     /// The whole log, oldest first.
@@ -257,6 +272,9 @@ impl Review {
                 ..
             } = decision;
             let fate = match pair_of(&self.lexicon, decision) {
+                None if decision.wording.is_some() && applies(&self.lexicon, decision) => {
+                    return None;
+                }
                 None => "a sense has gone, so it is kept but not applied",
                 Some((a, b)) => {
                     let is_changed =

@@ -86,11 +86,22 @@ pub fn build(
         dim: encoder.dim(),
         hidden_size: encoder.hidden_size(),
         senses_with_vector: report.senses_with_vector,
+        precision: encoder.precision(),
+        added: lexicon
+            .added()
+            .iter()
+            .map(|sense| sense.id.clone())
+            .collect(),
         shards: shards.names,
         ranker: Ranker::built_in().clone(),
     };
     let vectors = SenseVectors::in_generation(slot, &draft, meta.clone(), lexicon)?;
     let ranker = Ranker::fit(lexicon, &vectors)?;
+    // Opened again, so that the ranker's pages and profiles do not count as memory too.
+    drop(vectors);
+    let vectors = SenseVectors::in_generation(slot, &draft, meta.clone(), lexicon)?;
+    let stage = job.stage("Fitting the tagger", Steps::Items(report.senses as u64));
+    crate::tagger::write(&draft, lexicon, &vectors, &stage)?;
     draft.commit(&Meta { ranker, ..meta })?;
     if let Err(error) = remove_unused_shards(slot, job) {
         job.warn(format!(

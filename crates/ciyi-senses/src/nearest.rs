@@ -34,25 +34,43 @@ impl SenseIndex {
 
     /// For each of `senses`, the nearest sense of each of the `n` nearest other lemmas.
     pub fn nearest(&self, lexicon: &Lexicon, senses: &[usize], n: usize) -> Vec<Vec<usize>> {
-        let places: Vec<_> = senses
-            .iter()
-            .map(|sense| self.senses.binary_search(sense).ok())
-            .collect();
-        let queries = places
-            .iter()
-            .flatten()
-            .flat_map(|place| &self.rows[place * self.dim..][..self.dim]);
-        let cosines = dots(&queries.copied().collect::<Vec<_>>(), &self.rows, self.dim);
+        let query = |&sense: &usize| {
+            let row = self
+                .senses
+                .binary_search(&sense)
+                .ok()
+                .map(|place| &self.rows[place * self.dim..][..self.dim]);
+            (&*lexicon.senses()[sense].lemma, row.unwrap_or_default())
+        };
+        let found = self.search(lexicon, &senses.iter().map(query).collect::<Vec<_>>(), n);
+        found
+            .into_iter()
+            .map(|best| best.into_iter().map(|(_, sense)| sense).collect())
+            .collect()
+    }
+
+    /// The same with cosines, for a word and its direction. An empty direction finds nothing.
+    pub(crate) fn search(
+        &self,
+        lexicon: &Lexicon,
+        queries: &[(&str, &[f32])],
+        n: usize,
+    ) -> Vec<Vec<(f32, usize)>> {
+        let rows: Vec<f32> = queries.iter().flat_map(|query| query.1).copied().collect();
+        let cosines = dots(&rows, &self.rows, self.dim);
         let mut cosines = cosines.chunks(self.senses.len().max(1));
         let lemma = |sense: usize| &lexicon.senses()[sense].lemma;
-        let nearest = |(&sense, place): (&usize, Option<usize>)| {
+        let nearest = |&(word, direction): &(&str, &[f32])| {
             let mut best: Vec<(f32, usize)> = Vec::new();
-            let cosines = place.and_then(|_| cosines.next()).unwrap_or_default();
+            let cosines = direction
+                .first()
+                .and_then(|_| cosines.next())
+                .unwrap_or_default();
             for (&cosine, &other) in cosines.iter().zip(&self.senses) {
                 let is_near = best.len() < n || best.last().is_some_and(|last| cosine > last.0);
                 let same_lemma = |found: &(f32, usize)| lemma(found.1) == lemma(other);
                 if is_near
-                    && lemma(other) != lemma(sense)
+                    && lemma(other) != word
                     && !best.iter().any(|f| same_lemma(f) && f.0 >= cosine)
                 {
                     best.retain(|found| !same_lemma(found));
@@ -63,8 +81,8 @@ impl SenseIndex {
                     best.truncate(n);
                 }
             }
-            best.into_iter().map(|(_, other)| other).collect()
+            best
         };
-        senses.iter().zip(places).map(nearest).collect()
+        queries.iter().map(nearest).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use ciyi_base::Result;
-use ciyi_base::matrix::{dot, normalise};
+use ciyi_base::matrix::{dot, normalise, standardise};
 use ciyi_wordnet::{Lexicon, Sense};
 use foldhash::HashMap;
 
@@ -134,20 +134,28 @@ impl SenseVectors {
         )
     }
 
-    /// The sum of a standardised vector's last `layers` layers, at length 1, or else zero.
-    fn direction(&self, role: Role, sense: usize, layers: usize) -> Result<Vec<f32>> {
-        let mut direction = vec![0.0; self.meta().hidden_size];
-        for layer in self
-            .standardised(role, sense)?
-            .rchunks_exact(direction.len())
-            .take(layers)
-        {
-            direction
-                .iter_mut()
-                .zip(layer)
-                .for_each(|(sum, x)| *sum += x);
-        }
-        normalise(&mut direction);
-        Ok(direction)
+    /// A sense's row of one role, folded. It is zero if the sense has none.
+    pub(crate) fn direction(&self, role: Role, sense: usize, layers: usize) -> Result<Vec<f32>> {
+        let row = self.mean(role, sense)?.unwrap_or_default();
+        Ok(fold(
+            &row,
+            self.moments(role),
+            self.meta().hidden_size,
+            layers,
+        ))
     }
+}
+
+/// Standardises a vector, and gives the sum of its last so many layers at length 1.
+pub(crate) fn fold(row: &[f32], moments: &[f32], hidden: usize, layers: usize) -> Vec<f32> {
+    let (mut row, mut direction) = (row.to_vec(), vec![0.0; hidden]);
+    standardise(&mut row, moments);
+    for layer in row.rchunks_exact(hidden).take(layers) {
+        direction
+            .iter_mut()
+            .zip(layer)
+            .for_each(|(sum, x)| *sum += x);
+    }
+    normalise(&mut direction);
+    direction
 }

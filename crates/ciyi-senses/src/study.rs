@@ -145,7 +145,7 @@ fn study_lemma(
     vectors: &SenseVectors,
     lemma: &str,
     seed: u64,
-) -> Result<Findings> {
+) -> Result<Option<Findings>> {
     let senses: Vec<_> = lexicon
         .senses_of(lemma)
         .iter()
@@ -160,6 +160,10 @@ fn study_lemma(
                 sizes[own] += 1;
             }
         }
+    }
+    // A reviewer has written examples since the vectors were built.
+    if sizes.iter().any(|&size| size < 2) {
+        return Ok(None);
     }
     let actual = groups(&rows, &sizes);
     let pairs = (0..senses.len()).flat_map(|i| (i + 1..senses.len()).map(move |j| [i, j]));
@@ -204,7 +208,7 @@ fn study_lemma(
         permuted,
         random: pi(&rows),
     };
-    Ok((grouping, pairs, strays))
+    Ok(Some((grouping, pairs, strays)))
 }
 
 /// Runs the study. The same seed gives the same result on any number of threads.
@@ -231,6 +235,7 @@ pub fn study(lexicon: &Lexicon, vectors: &SenseVectors, seed: u64, job: &Job) ->
     let (mut worst_lemmas, (pairs, strays)): (Vec<_>, (Vec<_>, Vec<_>)) = findings
         .collect::<Result<Vec<_>>>()?
         .into_iter()
+        .flatten()
         .map(|(a, b, c)| (a, (b, c)))
         .unzip();
     let (mut worst_pairs, mut stray_examples) = (pairs.concat(), strays.concat());
@@ -245,7 +250,7 @@ pub fn study(lexicon: &Lexicon, vectors: &SenseVectors, seed: u64, job: &Job) ->
         actual: spread(|lemma| lemma.pi),
         permuted: spread(|lemma| lemma.permuted),
         random: spread(|lemma| lemma.random),
-        lemmas: lemmas.len(),
+        lemmas: worst_lemmas.len(),
         selected_words: words.len(),
         worst_lemmas,
         worst_pairs,

@@ -4,9 +4,9 @@ use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use ciyi_base::matrix::{distance, standardise};
+use ciyi_base::matrix::distance;
 use ciyi_base::{Error, Generation, Result, Slot, Tensor};
-use ciyi_wordnet::{Example, Lexicon};
+use ciyi_wordnet::{Example, Lexicon, Sense};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -40,8 +40,55 @@ pub struct Meta {
     pub hidden_size: usize,
     /// How many senses have a sense vector.
     pub senses_with_vector: usize,
+    /// The precision of the encoder.
+    pub precision: ciyi_bert::Precision,
+    /// The ids of the last rows, whose senses people added.
+    pub(crate) added: Vec<String>,
     pub(crate) shards: Vec<String>,
     pub(crate) ranker: Ranker,
+}
+
+/// Each sense's row. People may have added senses since the build, or taken them back.
+pub(crate) struct RowMap {
+    imported: usize,
+    added: Vec<Option<usize>>,
+}
+
+impl RowMap {
+    pub fn new(meta: &Meta, lexicon: &Lexicon) -> Self {
+        let imported = lexicon.senses().len() - lexicon.added().len();
+        let row = |sense: &Sense| {
+            meta.added
+                .iter()
+                .position(|id| *id == sense.id)
+                .map(|at| imported + at)
+        };
+        Self {
+            imported,
+            added: lexicon.added().iter().map(row).collect(),
+        }
+    }
+
+    pub fn get(&self, sense: usize) -> Option<usize> {
+        sense
+            .checked_sub(self.imported)
+            .map_or(Some(sense), |at| *self.added.get(at)?)
+    }
+}
+
+/// Opens the current generation, which must have been built from `lexicon`.
+pub(crate) fn open_current<T>(
+    slot: &Slot,
+    lexicon: &Lexicon,
+    load: impl Fn(&Generation, Meta) -> Result<T>,
+) -> Result<T> {
+    slot.open::<Meta, _>(|generation, manifest| {
+if manifest.meta.lexicon_fingerprint != lexicon.fingerprint() {
+let advice = "the wordnet has changed since its sense vectors were built; run `ciyi senses build`";
+return Err(Error::Missing(advice.into()));
+}
+load(generation, manifest.meta)
+})
 }
 
 /// The vectors of one lexicon, by index into [`Lexicon::senses`]. Every file is mapped on
@@ -50,6 +97,7 @@ pub struct SenseVectors {
     meta: Meta,
     /// Each role's rows, and the means and then the scales that standardise their dimensions.
     matrices: Vec<(Rows, Tensor<f32>)>,
+    row_map: RowMap,
     pub(crate) profiles: Profiles,
     shards: Vec<Rows>,
     /// Made on first use, as most commands read no example's vector.
@@ -59,15 +107,7 @@ pub struct SenseVectors {
 impl SenseVectors {
     /// Opens the vectors in `slot`, which must have been built from `lexicon`.
     pub fn open(slot: &Slot, lexicon: &Lexicon) -> Result<Self> {
-        slot.open::<Meta, _>(|generation, manifest| {
-            let meta = manifest.meta;
-            if meta.lexicon_fingerprint != lexicon.fingerprint() {
-                return Err(Error::Missing(
-                    "the wordnet has changed since its sense vectors were built; \
-                     run `ciyi senses build`"
-                        .into(),
-                ));
-            }
+        open_current(slot, lexicon, |generation, meta| {
             Self::in_generation(slot, generation, meta, lexicon)
         })
     }
@@ -91,6 +131,7 @@ impl SenseVectors {
             profiles: Profiles::new(lexicon.senses().len()),
             shards: shards.collect::<Result<_>>()?,
             places: OnceLock::new(),
+            row_map: RowMap::new(&meta, lexicon),
             meta,
         })
     }
@@ -100,17 +141,21 @@ impl SenseVectors {
         &self.meta.ranker
     }
 
-    fn rows(&self, role: Role) -> &Rows {
-        &self.matrices[role as usize].0
+    pub(crate) fn moments(&self, role: Role) -> &[f32] {
+        &self.matrices[role as usize].1
     }
 
-    /// A row with each dimension standardised over the lexicon. Empty if the sense has none.
-    pub(crate) fn standardised(&self, role: Role, sense: usize) -> Result<Vec<f32>> {
-        let mut row = mean(self.rows(role), sense)?.unwrap_or_default();
-        if !row.is_empty() {
-            standardise(&mut row, &self.matrices[role as usize].1);
-        }
-        Ok(row)
+    fn row(&self, role: Role, sense: usize) -> Option<usize> {
+        let counts = &self.matrices[role as usize].0.labels;
+        self.row_map
+            .get(sense)
+            .filter(|&row| counts.get(row).is_some_and(|&count| count > 0))
+    }
+
+    pub(crate) fn mean(&self, role: Role, sense: usize) -> Result<Option<Vec<f32>>> {
+        self.row(role, sense)
+            .map(|row| self.matrices[role as usize].0.get(row))
+            .transpose()
     }
 
     /// The Euclidean distance of each pair's sense vectors. `None` if either sense has none.
@@ -134,25 +179,22 @@ impl SenseVectors {
 
     /// Whether a sense has a sense vector.
     pub fn has(&self, sense: usize) -> bool {
-        self.rows(Role::Example)
-            .labels
-            .get(sense)
-            .is_some_and(|&count| count > 0)
+        self.row(Role::Example, sense).is_some()
     }
 
     /// The mean of a sense's examples' vectors. `None` without a usable example.
     pub fn sense(&self, sense: usize) -> Result<Option<Vec<f32>>> {
-        mean(self.rows(Role::Example), sense)
+        self.mean(Role::Example, sense)
     }
 
     /// The vector of the definition in `lemma：definition`. `None` without a definition.
     pub fn definition(&self, sense: usize) -> Result<Option<Vec<f32>>> {
-        mean(self.rows(Role::Definition), sense)
+        self.mean(Role::Definition, sense)
     }
 
     /// The vector of the lemma in `lemma：definition`.
     pub fn lemma_in_definition(&self, sense: usize) -> Result<Option<Vec<f32>>> {
-        mean(self.rows(Role::Lemma), sense)
+        self.mean(Role::Lemma, sense)
     }
 
     /// The vector of the target of one of the lexicon's examples. `None` without a target.
@@ -169,9 +211,4 @@ impl SenseVectors {
             .map(|place| self.shards[place.shard].get(place.row))
             .transpose()
     }
-}
-
-fn mean(matrix: &Rows, sense: usize) -> Result<Option<Vec<f32>>> {
-    let has_vector = matrix.labels.get(sense).is_some_and(|&count| count > 0);
-    has_vector.then(|| matrix.get(sense)).transpose()
 }

@@ -67,6 +67,15 @@ pub(crate) fn has_word_at(text: &str, index: usize) -> bool {
         .any(|word| word.end - word.start > 1 && (word.start..word.end).contains(&index))
 }
 
+/// The word that the character at `index` is in.
+pub(crate) fn word_at(text: &str, index: usize) -> &str {
+    let words = JIEBA.cut(text, false);
+    words
+        .iter()
+        .find(|word| index < word.end)
+        .map_or("", |word| word.word)
+}
+
 /// Up to `n` Han characters from the start of `text`.
 pub(crate) fn first(text: &str, n: usize) -> &str {
     let run = text.chars().take(n).take_while(|&c| is_han(c));

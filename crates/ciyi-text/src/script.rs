@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use ferrous_opencc::OpenCC;
 use ferrous_opencc::config::BuiltinConfig;
 
+use crate::chars::{Facts, is_han};
 use crate::dictionary;
 
 /// The script that a character belongs to.
@@ -18,6 +19,9 @@ pub(crate) enum Script {
 fn converter(config: BuiltinConfig) -> OpenCC {
     OpenCC::from_config(config).expect("OpenCC's tables are built in")
 }
+
+static TO_SIMPLIFIED: LazyLock<[OpenCC; 3]> =
+    LazyLock::new(|| [BuiltinConfig::T2s, BuiltinConfig::Tw2s, BuiltinConfig::Hk2s].map(converter));
 
 /// The Simplified forms of a character that has two, the usual one first: 乾燥 is 干燥, but
 /// 乾隆 stays.
@@ -44,9 +48,6 @@ pub(crate) fn choices(c: char) -> Option<[char; 2]> {
 /// The Simplified form of a Han character on its own, and the script that it is a sign of.
 /// A character that Simplified text also uses is left for [`choose`].
 pub(crate) fn fold(c: char) -> (char, Script) {
-    static TO_SIMPLIFIED: LazyLock<[OpenCC; 3]> = LazyLock::new(|| {
-        [BuiltinConfig::T2s, BuiltinConfig::Tw2s, BuiltinConfig::Hk2s].map(converter)
-    });
     // Taiwan's table reads 么 as 幺, which would spoil every 什么.
     if c == '么' || choices(c).is_some_and(|forms| forms.contains(&c)) {
         return (c, Script::Both);
@@ -63,6 +64,21 @@ pub(crate) fn fold(c: char) -> (char, Script) {
     }
 }
 
+/// Whether OpenCC, which changes the character on its own, keeps it in this word. jieba's
+/// dictionary is no judge there, since it has wrongly converted words such as 原着.
+fn keeps(word: &str, [usual, other]: [char; 2]) -> bool {
+    let traditional = |c: char| {
+        if c == usual {
+            other.into()
+        } else {
+            to_traditional(&c.to_string())
+        }
+    };
+    let converted =
+        |word: &str| TO_SIMPLIFIED[1].convert(&word.chars().map(traditional).collect::<String>());
+    converted(word).contains(other) && converted(&usual.to_string()).contains(usual)
+}
+
 /// Picks between a character's two forms by which makes the likelier words with its neighbours.
 pub(crate) fn choose(before: &str, [usual, other]: [char; 2], after: &str) -> char {
     /// A lead of some seven times: more than chance neighbours give, and less than a word does.
@@ -70,6 +86,12 @@ pub(crate) fn choose(before: &str, [usual, other]: [char; 2], after: &str) -> ch
     let (before, after) = (dictionary::last(before, 3), dictionary::first(after, 3));
     let text = |form| format!("{before}{form}{after}");
     let in_word = |form| dictionary::has_word_at(&text(form), before.chars().count());
+    if keeps(
+        dictionary::word_at(&text(usual), before.chars().count()),
+        [usual, other],
+    ) {
+        return other;
+    }
     // The usual form has the lead, unless only the other one makes a word here.
     let lead = if in_word(other) && !in_word(usual) {
         -MARGIN
@@ -88,4 +110,49 @@ pub(crate) fn choose(before: &str, [usual, other]: [char; 2], after: &str) -> ch
 pub fn to_traditional(text: &str) -> String {
     static TO_TRADITIONAL: LazyLock<OpenCC> = LazyLock::new(|| converter(BuiltinConfig::S2tw));
     TO_TRADITIONAL.convert(text)
+}
+
+/// Whether the text has more characters that only Traditional uses than that only Simplified does.
+pub fn is_traditional(text: &str) -> bool {
+    lead(text) > 0
+}
+
+fn lead(text: &str) -> i64 {
+    let sign = |facts: Facts| {
+        i64::from(facts.is(Script::Traditional)) - i64::from(facts.is(Script::Simplified))
+    };
+    text.chars().map(Facts::of).map(sign).sum()
+}
+
+/// The text in Traditional or in Simplified, unless it is so already. Every byte offset holds.
+pub fn in_script(text: &str, traditional: bool) -> String {
+    let converted: String = match (traditional, lead(text)) {
+        (true, ..0) => to_traditional(text),
+        // 面包 has no character that is Simplified alone, and is still not Traditional.
+        (true, 0) if text.chars().count() <= 4 => to_traditional(text),
+        (false, 1..) => text
+            .chars()
+            .map(|c| {
+                if is_han(c) {
+                    Facts::of(c).normal(true)
+                } else {
+                    c
+                }
+            })
+            .collect(),
+        _ => return text.into(),
+    };
+    if converted.chars().count() != text.chars().count() {
+        return text.into();
+    }
+    let pairs = text.chars().zip(converted.chars());
+    pairs
+        .map(|(old, new)| {
+            if old.len_utf8() == new.len_utf8() {
+                new
+            } else {
+                old
+            }
+        })
+        .collect()
 }

@@ -65,12 +65,14 @@ fn conversion_damages_no_word() {
         ("看著", "看着"),
         ("頭髮", "头发"),
         ("發展", "发展"),
-        ("這本原著", "这本 原著"),
+        ("原著", "原著"),
+        ("他拿著名片", "他 拿 着 名片"),
         ("他看著著名的畫", "他 看着 著名 的 画"),
         ("計畫", "计划"),
         ("反覆覆蓋", "反复 覆盖"),
-        ("瞭解瞭望", "了解 瞭望"),
-        ("姓沈的很沈默", "姓沈 的 很 沉默"),
+        ("瞭解", "了解"),
+        ("瞭望", "瞭望"),
+        ("姓沈的很沈默", "姓 沈 的 很 沉默"),
         ("什么", "什么"),
         ("什麼", "什么"),
         ("鲁迅著", "鲁迅 著"),
@@ -88,7 +90,7 @@ fn pinyin_reads_by_word() {
         ("啤酒", "pi2jiu3"),
         ("銀行，行走", "yin2hang2 , xing2zou3"),
         ("绿色的T恤", "lv4se4 de5 Txu4"),
-        ("一个不是", "yi1ge4 bu4shi4"),
+        ("一个不是", "yi1 ge4 bu4shi4"),
         ("区", "qu1"),
     ];
     check(&Segmenter::new(&[], true), Unit::Pinyin, &cases);
@@ -132,4 +134,17 @@ proptest! {
             prop_assert_eq!(simplified, normalize(&line).replace(' ', ""));
         }
     }
+}
+
+#[test]
+fn phrases_and_counts_are_cut_but_idioms_names_and_users_words_are_not() {
+    let cases = [
+        ("经济社会", "经济 社会"),
+        ("三个人", "三 个 人"),
+        ("龙争虎斗", "龙争虎斗"),
+        ("斯洛伐克", "斯洛伐克"),
+    ];
+    check(&Segmenter::default(), Unit::Word, &cases);
+    let own = Segmenter::new(&["經濟社會".parse().unwrap()], false);
+    check(&own, Unit::Word, &[("经济社会", "经济社会")]);
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::access::Private;
 use crate::failure::Failure;
 use crate::server::App;
-use crate::view::{DEFAULT_WORDS, Params, View};
+use crate::view::{DEFAULT_WORDS, MAX_WORDS, Params, View};
 
 /// As many as fit under the box on a phone.
 const COMPLETIONS: usize = 8;
@@ -65,6 +65,34 @@ pub(crate) async fn senses(app: App, Params(view): Params<View>) -> Response {
             app.explorer.review()?.lexicon(),
             word(&view)?
         )?)))
+    };
+    app.answer(answer).await
+}
+
+pub(crate) async fn concordance(app: App, Params(view): Params<View>) -> Response {
+    let answer = move |app: &App| {
+        app.rights.require(Private::Corpus)?;
+        let n = view.n.unwrap_or(20);
+        if n > MAX_WORDS {
+            return Err(Failure::invalid(format!(
+                "ask for at most {MAX_WORDS} lines on a page"
+            )));
+        }
+        let skip = view.page.unwrap_or(1).saturating_sub(1).saturating_mul(n);
+        Ok(Json(ciyi::concordance(
+            &*app.explorer.corpus(view.model.as_deref())?,
+            word(&view)?,
+            skip,
+            n,
+        )?))
+    };
+    app.answer(answer).await
+}
+
+pub(crate) async fn tag(app: App, Params(view): Params<View>) -> Response {
+    let answer = move |app: &App| {
+        app.rights.require(Private::Wordnet)?;
+        Ok(Json(crate::pages::tag::tagged(app, view.query())?))
     };
     app.answer(answer).await
 }

@@ -133,7 +133,18 @@ fn routes() -> Router<Arc<Explorer>> {
         .route("/api/near", get(api::near))
         .route("/api/map", get(api::map))
         .route("/api/complete", get(api::complete))
-        .route("/api/senses", get(api::senses))
+        .route(
+            "/api/senses",
+            get(api::senses).post(review::define::define_by_api),
+        )
+        .route("/api/concordance", get(api::concordance))
+        .route("/api/tag", get(api::tag))
+        .route("/tag", get(pages::tag::page))
+        .route("/discover", get(review::define::discover))
+        .route(
+            "/define",
+            get(review::define::edit).post(review::define::define),
+        )
         .route("/api/models", get(api::models))
         .route("/api/models/{name}/vectors.txt", get(downloads::model))
         .route("/api/openapi.json", get(assets::openapi))

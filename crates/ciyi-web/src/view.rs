@@ -14,7 +14,7 @@ use crate::language::Language;
 pub const DEFAULT_WORDS: usize = 40;
 
 /// The most words that one answer lists.
-const MAX_WORDS: usize = 1000;
+pub(crate) const MAX_WORDS: usize = 1000;
 
 /// Some 2,000 words, which still fit in the 64 KB that a URL may have.
 pub(crate) const MAX_LIST_CHARS: usize = 6000;
@@ -60,6 +60,10 @@ pub(crate) struct View {
     pub lang: Option<Language>,
     /// Yaw, pitch, zoom and the two of pan, with `_` between them.
     pub camera: Option<String>,
+    /// The page of the concordance, from 1.
+    pub page: Option<usize>,
+    /// Whether the corpus's sentences are grouped by sense.
+    pub by_sense: Option<bool>,
 }
 
 impl View {
@@ -143,7 +147,7 @@ impl View {
     /// The address of another query, with the same models and settings.
     pub fn search(&self, query: &str) -> String {
         self.url("/", |view| {
-            (view.q, view.camera) = (Some(query.into()), None)
+            (view.q, view.camera, view.page, view.by_sense) = (Some(query.into()), None, None, None)
         })
     }
 

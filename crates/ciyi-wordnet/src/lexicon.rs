@@ -1,5 +1,6 @@
 //! The lexicon and its indexes.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -10,7 +11,7 @@ use crate::lookup::Spellings;
 use crate::{BrokenLink, Link, Relation, Sense};
 
 /// The part of a lexicon that is stored.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Contents {
     identity: String,
     label: String,
@@ -18,6 +19,7 @@ pub(crate) struct Contents {
     links: Vec<Link>,
     broken_links: Vec<BrokenLink>,
     fingerprint: String,
+    is_traditional: bool,
     /// Stored, so that a lookup converts the query and not every lemma.
     pub spellings: Spellings,
 }
@@ -36,6 +38,9 @@ impl Contents {
             label: label.into(),
             fingerprint: format!("{:032x}", xxh3_128(&bytes.expect("plain data"))),
             spellings: Spellings::new(&senses),
+            is_traditional: ciyi_text::is_traditional(
+                &senses.iter().map(|sense| &*sense.lemma).collect::<String>(),
+            ),
             senses,
             links,
             broken_links,
@@ -54,6 +59,10 @@ pub struct Lexicon {
     pub(crate) neighbours: Vec<Vec<(Relation, usize)>>,
     /// Pairs that people have said are no hypernym link.
     pub(crate) closed: HashSet<(usize, usize)>,
+    /// How many senses were imported. Those that people added come after them.
+    pub(crate) imported: usize,
+    /// The imported senses that people have corrected.
+    pub(crate) corrected: BTreeSet<usize>,
     /// The WN-LMF file that it came from. [`Lexicon::load`] leaves this on disk.
     pub(crate) original: Option<Arc<String>>,
 }
@@ -83,9 +92,44 @@ impl Lexicon {
             links: contents.links.clone(),
             neighbours,
             original: None,
+            imported: contents.senses.len(),
+            corrected: BTreeSet::new(),
             closed: HashSet::default(),
             contents: Arc::new(contents),
         }
+    }
+
+    /// Adds a sense, or corrects the one with its id. The fingerprint stays that of the import.
+    pub fn define(&mut self, sense: Sense) {
+        let (index, contents) = (self.index_of(&sense.id), Arc::make_mut(&mut self.contents));
+        if let Some(index) = index {
+            let old = &mut contents.senses[index];
+            (old.pos, old.definition, old.examples) = (sense.pos, sense.definition, sense.examples);
+            self.corrected
+                .extend((index < self.imported).then_some(index));
+            return;
+        }
+        let index = contents.senses.len();
+        let of_lemma = Arc::make_mut(&mut self.by_lemma)
+            .entry(sense.lemma.clone())
+            .or_default();
+        if of_lemma.is_empty() {
+            contents.spellings.add(&sense.lemma, index);
+        }
+        of_lemma.push(index);
+        Arc::make_mut(&mut self.by_id).insert(sense.id.clone(), index);
+        self.neighbours.push(Vec::new());
+        contents.senses.push(sense);
+    }
+
+    /// The senses that people have added, which are the last of [`Lexicon::senses`].
+    pub fn added(&self) -> &[Sense] {
+        &self.senses()[self.imported..]
+    }
+
+    /// The text in the script of the lemmas, with every byte offset unchanged.
+    pub fn in_own_script(&self, text: &str) -> String {
+        ciyi_text::in_script(text, self.contents.is_traditional)
     }
 
     /// What all editions of this lexicon have in common, such as `cwn`.

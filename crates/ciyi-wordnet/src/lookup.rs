@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Lexicon, Sense};
 
 /// Each Simplified spelling of each lemma with the lemma's first sense, sorted.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Spellings(Vec<(String, usize)>);
 
 impl Spellings {
@@ -21,6 +21,16 @@ impl Spellings {
         }
         entries.sort_unstable();
         Self(entries)
+    }
+
+    pub fn add(&mut self, lemma: &str, sense: usize) {
+        for entry in spellings(lemma)
+            .into_iter()
+            .map(|spelling| (spelling, sense))
+        {
+            self.0
+                .insert(self.0.partition_point(|other| *other < entry), entry);
+        }
     }
 
     fn find(&self, spelling: String) -> impl Iterator<Item = usize> {

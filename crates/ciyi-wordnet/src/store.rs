@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Lexicon, Sense};
 
 const FORMAT: u32 = 1;
-const FILE: &str = "lexicon.safetensors";
+/// The file of a generation that holds the lexicon.
+pub const FILE: &str = "lexicon.safetensors";
 const ORIGINAL: &str = "original.safetensors";
 const TENSOR: &str = "postcard";
 

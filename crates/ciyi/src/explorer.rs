@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ciyi_base::{Job, Result};
-use ciyi_review::{Author, Decision, Proposal, Review, Verdict};
+use ciyi_review::{Author, Decision, Definition, Proposal, Review, Verdict};
 use ciyi_senses::{Classical, LinkEvaluation, Method, Study, Suggestion};
 use ciyi_vectors::Model;
 use ciyi_wordnet::Lexicon;
 
 use crate::relations::Senses;
-use crate::{GoldSource, Linker, Workspace};
+use crate::{Corpus, GoldSource, Linker, Unit, Workspace};
 
 /// A value, and the generations that it was opened from.
 struct Cached<T>(Mutex<Option<(Generations, Arc<T>)>>);
@@ -42,6 +42,7 @@ impl<T> Cached<T> {
 pub struct Explorer {
     workspace: Workspace,
     models: Mutex<HashMap<String, Arc<Cached<Model>>>>,
+    corpus: Cached<Corpus>,
     imported: Cached<Lexicon>,
     review: Cached<Review>,
     senses: Cached<Senses>,
@@ -58,6 +59,7 @@ impl Explorer {
         Self {
             workspace,
             models: Mutex::default(),
+            corpus: Cached::default(),
             imported: Cached::default(),
             review: Cached::default(),
             senses: Cached::default(),
@@ -119,6 +121,12 @@ impl Explorer {
         Ok(vec![
             self.workspace.wordnet_slot().current()?,
             self.workspace.senses_slot().current()?,
+            Some(
+                self.review()?
+                    .definitions()
+                    .map(|decision| &*decision.id)
+                    .collect(),
+            ),
             more,
         ])
     }
@@ -128,18 +136,33 @@ impl Explorer {
         self.linker.get(
             self.senses_key(Some(self.workspace.log().version()?.to_string()))?,
             || {
-                let imported = self.imported()?;
-                let senses = self
-                    .senses
-                    .get(self.senses_key(None)?, || self.workspace.senses(&imported))?;
-                Ok(Linker::new(
-                    &self.workspace,
-                    imported,
-                    self.review()?,
-                    senses,
-                ))
+                let review = self.review()?;
+                let senses = self.senses.get(self.senses_key(None)?, || {
+                    self.workspace.senses(review.base())
+                })?;
+                Ok(Linker::new(&self.workspace, review, senses))
             },
         )
+    }
+
+    /// The corpus that a model was trained on or, for another model, the one without a name.
+    pub fn corpus(&self, model: Option<&str>) -> Result<Arc<Corpus>> {
+        let model = model.map_or_else(|| self.workspace.default_model(), |name| Ok(name.into()))?;
+        let name = model
+            .rsplit_once('-')
+            .filter(|(_, unit)| unit.parse::<Unit>().is_ok())
+            .map(|(name, _)| name);
+        self.corpus
+            .get(vec![self.workspace.corpus_slot(name)?.current()?], || {
+                self.workspace.corpus(name)
+            })
+    }
+
+    /// Like [`Workspace::define`].
+    pub fn define(&self, author: &Author, definition: &Definition) -> Result<Vec<Decision>> {
+        self.workspace
+            .log()
+            .define(&*self.imported()?, author, definition)
     }
 
     /// The suggestions, some of which may have been judged since.
@@ -152,22 +175,29 @@ impl Explorer {
         let (older, newer) = review
             .decisions()
             .split_at(review.decisions().len() / DECISIONS * DECISIONS);
-        let is_older = |undo: &&Decision| {
-            undo.verdict == Verdict::Undo && older.iter().any(|d| d.batch == undo.batch)
+        // Definitions count at once too, since they give senses their indexes.
+        let is_definition = |batch: &String| {
+            newer
+                .iter()
+                .any(|d| d.wording.is_some() && d.batch == *batch)
         };
-        let undos: Vec<_> = newer.iter().filter(is_older).collect();
+        let counts_now = |new: &&Decision| {
+            is_definition(&new.batch)
+                || (new.verdict == Verdict::Undo && older.iter().any(|d| d.batch == new.batch))
+        };
+        let urgent: Vec<_> = newer.iter().filter(counts_now).collect();
         self.suggestions.get(
-            self.senses_key(Some(format!("{} {}", older.len(), undos.len())))?,
+            self.senses_key(Some(format!("{} {}", older.len(), urgent.len())))?,
             || {
                 let (imported, decisions) = (
                     self.imported()?,
-                    older.iter().chain(undos).cloned().collect(),
+                    older.iter().chain(urgent).cloned().collect(),
                 );
                 let (review, senses) = (
                     Arc::new(Review::new(&imported, decisions)),
                     self.linker()?.senses(),
                 );
-                Linker::new(&self.workspace, imported, review, senses)
+                Linker::new(&self.workspace, review, senses)
                     .suggest(Method::Best, Classical::default())
             },
         )

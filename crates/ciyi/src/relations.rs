@@ -14,7 +14,7 @@ use ciyi_senses::{
 };
 use ciyi_wordnet::{Dictionary, Lexicon};
 
-use crate::{EncoderOptions, Workspace};
+use crate::{EncoderOptions, Tagger, Workspace};
 
 /// What to score the methods against.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,6 @@ pub enum GoldSource<'a> {
 /// A lexicon with its sense vectors.
 pub struct Linker {
     workspace: Workspace,
-    imported: Arc<Lexicon>,
     review: Arc<Review>,
     senses: Arc<Senses>,
     ranker: OnceLock<Ranker>,
@@ -40,16 +39,17 @@ pub struct Linker {
 pub(crate) struct Senses {
     vectors: SenseVectors,
     index: OnceLock<SenseIndex>,
+    tagger: OnceLock<Tagger>,
 }
 
 impl Workspace {
     /// Builds the lexicon's sense vectors, encoding only what no earlier build did.
     pub fn build_senses(&self, options: &EncoderOptions, job: &Job) -> Result<BuildReport> {
-        let lexicon = self.imported_lexicon()?;
+        let review = self.review()?;
         let encoder = self.encoder(options, job)?;
         ciyi_senses::build(
             &self.senses_slot(),
-            &lexicon,
+            review.base(),
             &encoder,
             &options.name(),
             job,
@@ -58,30 +58,24 @@ impl Workspace {
 
     /// Opens the lexicon and its sense vectors.
     pub fn linker(&self) -> Result<Linker> {
-        let imported = Arc::new(self.imported_lexicon()?);
-        let review = Arc::new(Review::new(&imported, self.log().decisions()?));
-        let senses = Arc::new(self.senses(&imported)?);
-        Ok(Linker::new(self, imported, review, senses))
+        let review = Arc::new(self.review()?);
+        let senses = Arc::new(self.senses(review.base())?);
+        Ok(Linker::new(self, review, senses))
     }
 
     pub(crate) fn senses(&self, imported: &Lexicon) -> Result<Senses> {
         Ok(Senses {
             vectors: SenseVectors::open(&self.senses_slot(), imported)?,
             index: OnceLock::new(),
+            tagger: OnceLock::new(),
         })
     }
 }
 
 impl Linker {
-    pub(crate) fn new(
-        workspace: &Workspace,
-        imported: Arc<Lexicon>,
-        review: Arc<Review>,
-        senses: Arc<Senses>,
-    ) -> Self {
+    pub(crate) fn new(workspace: &Workspace, review: Arc<Review>, senses: Arc<Senses>) -> Self {
         Self {
             workspace: workspace.clone(),
-            imported,
             review,
             senses,
             ranker: OnceLock::new(),
@@ -102,7 +96,7 @@ impl Linker {
         self.senses.clone()
     }
 
-    fn vectors(&self) -> &SenseVectors {
+    pub(crate) fn vectors(&self) -> &SenseVectors {
         &self.senses.vectors
     }
 
@@ -120,7 +114,7 @@ impl Linker {
         let is_right = |pair| self.review.is_right(pair);
         once(&self.ranker, || {
             self.vectors().ranker().with_reviews(
-                &self.imported,
+                self.review.base(),
                 self.vectors(),
                 &self.reviewed(),
                 is_right,
@@ -132,16 +126,26 @@ impl Linker {
     pub fn doubts(&self) -> Result<Vec<(usize, usize)>> {
         self.vectors()
             .ranker()
-            .doubts(&self.imported, self.vectors())
+            .doubts(self.review.base(), self.vectors())
     }
 
     /// For each of `senses`, the nearest sense of each of the `n` nearest other lemmas. Senses are
     /// indexes into [`Lexicon::senses`].
     pub fn nearest_senses(&self, senses: &[usize], n: usize) -> Result<Vec<Vec<usize>>> {
-        let index = once(&self.senses.index, || {
+        Ok(self.index()?.nearest(self.lexicon(), senses, n))
+    }
+
+    pub(crate) fn index(&self) -> Result<&SenseIndex> {
+        once(&self.senses.index, || {
             SenseIndex::new(self.lexicon(), self.vectors())
-        })?;
-        Ok(index.nearest(self.lexicon(), senses, n))
+        })
+    }
+
+    /// The tagger of these senses, opened on first use.
+    pub fn tagger(&self) -> Result<&Tagger> {
+        once(&self.senses.tagger, || {
+            self.workspace.tagger_of(self.review.base().clone(), None)
+        })
     }
 
     /// All sense pairs of two lemmas, best first.
@@ -173,11 +177,11 @@ impl Linker {
     ) -> Result<Vec<LinkEvaluation>> {
         let sets = match gold {
             GoldSource::Reviews => vec![self.reviewed()],
-            GoldSource::Wordnet => Gold::of_wordnet(&self.imported).into(),
+            GoldSource::Wordnet => Gold::of_wordnet(self.review.base()).into(),
             GoldSource::File(path, options) => vec![Gold::read(path, options, self.lexicon())?],
         };
         ciyi_senses::evaluate(
-            &self.imported,
+            self.review.base(),
             self.vectors(),
             &self.morphology(classical)?,
             &sets,

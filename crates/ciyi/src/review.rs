@@ -4,7 +4,7 @@ use std::io::BufRead;
 use std::path::Path;
 
 use ciyi_base::{IoContext, Job, Output, ReadOptions, Result, spreadsheet};
-use ciyi_review::{Author, Decision, Log, Proposal, Review, SHEET_COLUMNS, read_sheet};
+use ciyi_review::{Author, Decision, Definition, Log, Proposal, Review, SHEET_COLUMNS, read_sheet};
 use ciyi_senses::{Classical, Method, Suggestion};
 use ciyi_wordnet::{Change, Edit, Lexicon, Relation};
 
@@ -42,6 +42,12 @@ impl Workspace {
     pub fn decide(&self, author: &Author, proposals: &[Proposal]) -> Result<Vec<Decision>> {
         self.log()
             .decide(&self.imported_lexicon()?, author, proposals)
+    }
+
+    /// Logs a new or corrected sense, with its link if it has one.
+    pub fn define(&self, author: &Author, definition: &Definition) -> Result<Vec<Decision>> {
+        self.log()
+            .define(&self.imported_lexicon()?, author, definition)
     }
 
     /// Writes the whole log, a decision on each line.
@@ -97,11 +103,10 @@ impl Workspace {
     /// nobody has reviewed. It warns of what is held back.
     pub(crate) fn edits(
         &self,
-        imported: &Lexicon,
+        review: &Review,
         with_unreviewed: bool,
         job: &Job,
     ) -> Result<Vec<Edit>> {
-        let review = Review::new(imported, self.log().decisions()?);
         if let held @ 1.. = review.unsettled().count() {
             job.warn(format!("{held} links are held back, as disputed or cyclic; see `ciyi relations log --unsettled`"));
         }

@@ -70,11 +70,10 @@ impl Workspace {
         job: &Job,
     ) -> Result<ExportReport> {
         let imported = Lexicon::load_for_export(&self.wordnet_slot())?;
-        imported.export(
-            &self.edits(&imported, with_unreviewed, job)?,
-            format,
-            output,
-        )
+        let review = ciyi_review::Review::new(&imported, self.log().decisions()?);
+        review
+            .base()
+            .export(&self.edits(&review, with_unreviewed, job)?, format, output)
     }
 
     /// Reads the lexicon as it was imported.

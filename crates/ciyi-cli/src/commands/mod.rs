@@ -1,5 +1,6 @@
 //! The commands. Each module has its commands' flags, and prints their results.
 
+mod corpus;
 mod relations;
 mod review;
 mod senses;
@@ -10,7 +11,7 @@ mod wordnet;
 mod workspace;
 
 use ciyi::{Job, Result, Workspace};
-use clap::Subcommand;
+use clap::{CommandFactory, Subcommand};
 
 use crate::printer::Printer;
 
@@ -49,6 +50,12 @@ pub enum Command {
     /// Rank, suggest and review hypernym links between senses
     #[command(subcommand)]
     Relations(relations::Relations),
+    /// Show a word in the corpus's sentences, with its collocates
+    Concordance(corpus::Concordance),
+    /// Find frequent corpus words that the wordnet lacks, with their senses and hypernyms
+    Discover(corpus::Discover),
+    /// Print a script that completes ciyi's commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Serve the web app and its JSON API
     Serve(serve::Serve),
 }
@@ -58,6 +65,13 @@ pub fn run(command: Command, context: &mut Context) -> Result<()> {
         Command::Demo(demo) => demo.run(context),
         Command::Fetch(fetch) => fetch.run(context),
         Command::Serve(serve) => serve.run(context),
+        Command::Concordance(command) => command.run(context),
+        Command::Discover(command) => command.run(context),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut crate::args::Cli::command(), "ciyi", &mut script);
+            context.out.output.put(&script)
+        }
         Command::Info => workspace::info(context),
         Command::Segment(segment) => segment.run(context),
         Command::Train(train) => train.run(context),

@@ -20,7 +20,7 @@ pub struct AuthorArgs {
 }
 
 impl AuthorArgs {
-    fn author(self) -> Author {
+    pub fn author(self) -> Author {
         Author {
             reviewer: self.reviewer.unwrap_or_else(login_name),
             settles: self.settle,
@@ -152,7 +152,7 @@ impl Command {
     }
 }
 
-fn log_table(decisions: &[Decision]) -> String {
+pub fn log_table(decisions: &[Decision]) -> String {
     if decisions.is_empty() {
         return String::new();
     }
@@ -174,7 +174,10 @@ fn log_table(decisions: &[Decision]) -> String {
             lower,
             upper,
             d.method.clone(),
-            d.note.clone(),
+            d.wording
+                .as_ref()
+                .map_or(&d.note, |wording| &wording.definition)
+                .clone(),
         ]
     });
     table(

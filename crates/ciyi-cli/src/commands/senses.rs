@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use ciyi::plot::draw_study;
-use ciyi::{Lexicon, Result, Study};
+use ciyi::{Lexicon, Result, Study, Tagged};
 use clap::{Args, Subcommand};
 
 use super::Context;
 use super::relations::gloss;
 use crate::args::{EncoderArgs, PlotArgs, ReadArgs};
-use crate::printer::{count, measure, table};
+use crate::printer::{count, measure, table, visible};
 
 #[derive(Args)]
 pub struct Embed {
@@ -55,6 +55,14 @@ impl Embed {
 pub enum Senses {
     /// Build a vector for every sense of the wordnet; it resumes, and encodes only what is new
     Build(EncoderArgs),
+    /// Give the sense of each <marked> word or, in a line with no mark, of every known word
+    Tag {
+        /// Text files, plain or compressed
+        #[arg(value_name = "FILE", default_value = "-")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        read: ReadArgs,
+    },
     /// Measure how well examples group by sense, and list what groups worst
     Study {
         /// How many lemmas, sense pairs and examples to list
@@ -78,7 +86,19 @@ impl Senses {
         }: &mut Context,
     ) -> Result<()> {
         match self {
-            Self::Study { n, seed, plot } => {
+            Self::Tag { files, read } => {
+let (tagger, json) = (workspace.tagger(None)?, out.json);
+let describe = |word: &Tagged| match word.sense.as_ref().zip(word.confidence) {
+Some((id, confidence)) => format!("{} [{} {confidence:.2}]", word.word, gloss(tagger.lexicon(), id)),
+None => format!("{} [not in the wordnet]", word.word),
+};
+let render = |words: &[Tagged]| match json {
+true => serde_json::to_string(words).expect("plain data"),
+false => visible(&words.iter().map(describe).collect::<Vec<_>>().join("  ")),
+};
+files.iter().try_for_each(|path| tagger.tag_file(path, read.options(), render, &mut out.output, job))
+}
+Self::Study { n, seed, plot } => {
                 let linker = workspace.linker()?;
                 let mut study = linker.study(seed, job)?;
                 study.worst_pairs.truncate(n);

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::review::{AuthorArgs, log_table};
 use ciyi::{
-    Entry, ExportReport, Import, Imported, Problem, Result, Summary, Treatment, WordnetFormat,
+    Definition, Entry, ExportReport, Import, Imported, Problem, Result, Summary, Treatment,
+    WordnetFormat,
 };
 use clap::Subcommand;
 
@@ -24,6 +26,29 @@ pub enum Command {
     },
     /// Show the senses of a word, typed in either script
     Show { word: String },
+    /// Add a sense to a word, or correct one; `relations undo` takes it back
+    Define {
+        /// The word to give a new sense, in either script
+        #[arg(required_unless_present = "sense")]
+        word: Option<String>,
+        /// The id of a sense to correct; what is not given stays
+        #[arg(long, value_name = "ID", conflicts_with = "word")]
+        sense: Option<String>,
+        /// What it means
+        #[arg(long, value_name = "TEXT", required_unless_present = "sense")]
+        definition: Option<String>,
+        /// A sentence that uses it; give it once for each
+        #[arg(long = "example", value_name = "SENTENCE")]
+        examples: Option<Vec<String>>,
+        /// Its tags, such as Na or VC [default: its hypernym's]
+        #[arg(long)]
+        pos: Option<String>,
+        /// The id of a sense that it is a kind of
+        #[arg(long, value_name = "ID")]
+        hypernym: Option<String>,
+        #[command(flatten)]
+        author: AuthorArgs,
+    },
     /// List cycles, broken links and senses without examples; --json has every case
     Check,
     /// Write the wordnet with the accepted links: WN-LMF (.xml), CwnGraph (.pyobj), or the links alone (.csv, .tsv)
@@ -52,6 +77,25 @@ impl Command {
                 &workspace.import_wordnet(&path, read.options(), force, job)?,
                 describe_import,
             ),
+            Self::Define {
+                word,
+                sense,
+                definition,
+                examples,
+                pos,
+                hypernym,
+                author,
+            } => {
+                let definition = Definition {
+                    sense,
+                    word: word.unwrap_or_default(),
+                    pos,
+                    definition,
+                    examples,
+                    hypernym,
+                };
+                out.print_each(&workspace.define(&author.author(), &definition)?, log_table)
+            }
             Self::Check => out.print(
                 &workspace.lexicon()?.check()[..],
                 |problems| match problems {

@@ -12,7 +12,7 @@ use crate::links::sense_pairs;
 use crate::{Gold, GoldPair, Morphology, Reason, SenseVectors, Suggestion};
 
 /// Endings that are grammar, so that nothing is a kind of them.
-const SUFFIXES: [&str; 14] = [
+pub(crate) const SUFFIXES: [&str; 14] = [
     "子", "兒", "儿", "們", "们", "然", "的", "了", "著", "着", "得", "麼", "么", "於",
 ];
 

@@ -27,7 +27,7 @@ macro_rules! feature_set {
         }
     };
 }
-pub(super) use feature_set;
+pub(crate) use feature_set;
 
 feature_set! {
     /// Of a lower sense, the word's, and an upper one, the head's.
@@ -108,7 +108,7 @@ pub(super) fn likest(
     Ok(best)
 }
 
-pub(super) fn position(lexicon: &Lexicon, sense: usize) -> f32 {
+pub(crate) fn position(lexicon: &Lexicon, sense: usize) -> f32 {
     lexicon
         .senses_of(&lexicon.senses()[sense].lemma)
         .partition_point(|&other| other < sense) as f32

@@ -1,9 +1,9 @@
 //! The learned method: a linear ranker over a word's sense pairs, and a logistic model of whether
 //! a sense's best pair is right at all.
 
-mod confidence;
-mod features;
-mod softmax;
+pub(crate) mod confidence;
+pub(crate) mod features;
+pub(crate) mod softmax;
 
 use std::sync::LazyLock;
 
@@ -11,6 +11,7 @@ use ciyi_base::Result;
 use ciyi_wordnet::Lexicon;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 pub use self::confidence::suggest;
 use self::features::{Features, Hidden};
@@ -32,41 +33,45 @@ pub struct Ranker {
     confidence: Vec<f32>,
 }
 
-/// The coefficients by name, as `data/weights.json` has them.
-#[derive(Serialize, Deserialize)]
-struct Named {
-    ranker: serde_json::Map<String, serde_json::Value>,
-    confidence: serde_json::Map<String, serde_json::Value>,
+/// One set of the coefficients that ship, in the order of `names`.
+pub(crate) fn weights(set: &str, names: &[&str]) -> Vec<f32> {
+    static ALL: LazyLock<Value> = LazyLock::new(|| {
+        include_str!("../../data/weights.json")
+            .parse()
+            .expect("tested")
+    });
+    names
+        .iter()
+        .map(|name| ALL[set][name].as_f64().unwrap_or(0.0) as f32)
+        .collect()
+}
+
+/// Coefficients by name, as `data/weights.json` has them.
+pub(crate) fn named(names: &[&str], weights: &[f32]) -> Value {
+    let round = |&weight: &f32| (f64::from(weight) * 100.0).round() / 100.0;
+    names
+        .iter()
+        .copied()
+        .zip(weights.iter().map(round))
+        .collect()
 }
 
 impl Ranker {
     /// The weights that ship, which were fitted on model-labelled compounds.
     pub fn built_in() -> &'static Self {
         static BUILT_IN: LazyLock<Ranker> = LazyLock::new(|| {
-            let named: Named =
-                serde_json::from_str(include_str!("../../data/weights.json")).expect("tested");
-            let weights = |map: &serde_json::Map<_, _>, names: &[&str]| -> Vec<f32> {
-                names
-                    .iter()
-                    .map(|&name| map.get(name).and_then(|w| w.as_f64()).unwrap_or(0.0) as f32)
-                    .collect()
-            };
-            let ranker = weights(&named.ranker, &Features::NAMES);
+            let ranker = weights("ranker", &Features::NAMES);
             Ranker {
                 compound: ranker.clone(),
                 general: ranker,
-                confidence: weights(&named.confidence, &confidence::Signs::NAMES),
+                confidence: weights("confidence", &confidence::Signs::NAMES),
             }
         });
         &BUILT_IN
     }
 
-    /// Fits the weights that ship, and returns the text of `data/weights.json`.
-    pub fn fit_built_in(
-        lexicon: &Lexicon,
-        vectors: &SenseVectors,
-        labels: &Gold,
-    ) -> Result<String> {
+    /// Fits the weights that ship, and returns them as `data/weights.json` has them.
+    pub fn fit_built_in(lexicon: &Lexicon, vectors: &SenseVectors, labels: &Gold) -> Result<Value> {
         let pairs: Vec<_> = labels.pairs.iter().collect();
         let choices = choices(lexicon, vectors, &pairs, &|_| false)?;
         let compound = softmax::fit(&choices, &[0.0; Features::NAMES.len()], GENERAL_PRIOR);
@@ -83,21 +88,10 @@ impl Ranker {
             &|_| false,
         )?;
         let confidence = as_used.fit_confidence(lexicon, vectors, labels, &links[0])?;
-        let named = |names: &[&str], weights: &[f32]| {
-            let round = |&weight: &f32| {
-                serde_json::Value::from((f64::from(weight) * 100.0).round() / 100.0)
-            };
-            names
-                .iter()
-                .map(|name| name.to_string())
-                .zip(weights.iter().map(round))
-                .collect()
-        };
-        let named = Named {
-            ranker: named(&Features::NAMES, &unfitted.compound),
-            confidence: named(&confidence::Signs::NAMES, &confidence),
-        };
-        Ok(serde_json::to_string_pretty(&named).expect("plain data"))
+        Ok(serde_json::json!({
+        "ranker": named(&Features::NAMES, &unfitted.compound),
+        "confidence": named(&confidence::Signs::NAMES, &confidence),
+        }))
     }
 
     /// Learns from the lexicon's links, starting from the built-in weights.

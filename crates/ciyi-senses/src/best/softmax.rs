@@ -7,7 +7,7 @@ use faer::{Mat, Side};
 use rayon::prelude::*;
 
 /// Alternatives, of which at least one is right.
-pub(super) struct Choice {
+pub(crate) struct Choice {
     /// Their features, one row after another.
     pub rows: Vec<f32>,
     pub right: Vec<bool>,
@@ -65,13 +65,13 @@ impl Choice {
 }
 
 /// ln Σ eˣ, without overflow.
-pub(super) fn log_sum(scores: impl Iterator<Item = f32> + Clone) -> f32 {
+pub(crate) fn log_sum(scores: impl Iterator<Item = f32> + Clone) -> f32 {
     let top = scores.clone().fold(f32::NEG_INFINITY, f32::max);
     top + scores.map(|score| (score - top).exp()).sum::<f32>().ln()
 }
 
 /// The likeliest weights under a Gaussian prior, by Newton's method with halved steps.
-pub(super) fn fit(choices: &[Choice], prior: &[f32], precision: f64) -> Vec<f32> {
+pub(crate) fn fit(choices: &[Choice], prior: &[f32], precision: f64) -> Vec<f32> {
     /// Newton's method is done in ten or so.
     const MAX_STEPS: usize = 40;
     let n = prior.len();
@@ -116,7 +116,7 @@ pub(super) fn fit(choices: &[Choice], prior: &[f32], precision: f64) -> Vec<f32>
         else {
             break;
         };
-        let tries = (0..8).map(|halvings| {
+        let tries = (0..20).map(|halvings| {
             let moved: Vec<_> = (0..n)
                 .map(|j| weights[j] + step[(j, 0)] as f32 / 2f32.powi(halvings))
                 .collect();

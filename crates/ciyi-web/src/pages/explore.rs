@@ -6,7 +6,7 @@ use ciyi::{Job, ModelInfo};
 use maud::{Markup, html};
 
 use super::layout::{Layout, Section, notice};
-use super::{Answer, search, senses, welcome};
+use super::{Answer, search, senses, sentences, welcome};
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::server::App;
@@ -56,6 +56,7 @@ fn results(app: &App, view: &View, models: &[ModelInfo], l: Language) -> Markup 
                 }
             }
         }
+        @if let [word] = &words[..] { (sentences::section(app, view, word, l)) }
         (senses::section(app, view, &words, l))
     }
 }

@@ -10,7 +10,9 @@ use crate::language::Language;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Section {
     Explore,
+    Tag,
     Review,
+    Discover,
     Report,
 }
 
@@ -50,7 +52,13 @@ impl Layout {
         let l = self.language;
         let sections = [
             (Section::Explore, "/", l.t("Explore", "探索", "探索")),
+            (Section::Tag, "/tag", l.t("Which sense?", "辨义", "辨義")),
             (Section::Review, "/review", l.t("Review", "审核", "審核")),
+            (
+                Section::Discover,
+                "/discover",
+                l.t("New words", "新词", "新詞"),
+            ),
             (
                 Section::Report,
                 "/report",

@@ -6,6 +6,8 @@ mod layout;
 pub(crate) mod review;
 mod search;
 mod senses;
+mod sentences;
+pub(crate) mod tag;
 mod welcome;
 
 pub(crate) use answer::Answer;

@@ -50,10 +50,18 @@ pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> 
     html! {
         section #senses {
             h2 { (l.t("Senses", "义项", "義項")) " " small { (lexicon.label()) } }
+            @if let ([word], true) = (words, app.rights.is_owner) {
+                @let (path, label) = match senses.first() {
+                    Some(_) => ("/define?", l.t("Add a sense", "添加义项", "新增義項")),
+                    None => ("/discover?", l.t("Add this word", "收录这个词", "收錄這個詞")),
+                };
+                @let word = senses.first().map_or(word, |&sense| &lexicon.senses()[sense].lemma);
+                a.tool.add href={ (path) (serde_urlencoded::to_string([("word", word)]).unwrap_or_default()) } { (label) }
+            }
             @if senses.is_empty() { p.hint { (l.t("The wordnet does not have this word.", "词网没有收录这个词。", "詞網沒有收錄這個詞。")) } }
             .senses {
                 @for (i, &sense) in senses.iter().enumerate() {
-                    (card(lexicon, sense, nearest.get(i).map_or(&[], Vec::as_slice), view, l))
+                    (card(lexicon, sense, nearest.get(i).map_or(&[], Vec::as_slice), view, app.rights.is_owner, l))
                 }
             }
         }
@@ -65,7 +73,14 @@ pub(super) fn example(sentence: &Marked, view: &View) -> Markup {
     html! { @for (text, marked) in sentence.parts() { @if marked { mark { (view.show(text)) } } @else { (view.show(text)) } } }
 }
 
-fn card(lexicon: &Lexicon, index: usize, nearest: &[usize], view: &View, l: Language) -> Markup {
+fn card(
+    lexicon: &Lexicon,
+    index: usize,
+    nearest: &[usize],
+    view: &View,
+    can_edit: bool,
+    l: Language,
+) -> Markup {
     let sense = &lexicon.senses()[index];
     let number = lexicon
         .senses_of(&sense.lemma)
@@ -86,6 +101,7 @@ fn card(lexicon: &Lexicon, index: usize, nearest: &[usize], view: &View, l: Lang
                 @if let Some(zhuyin) = &sense.zhuyin { span.zhuyin { (zhuyin) } }
                 @for tag in &sense.pos { span.tag { (tag) } }
                 span.id { (sense.id) }
+                @if can_edit { a.edit href={ "/define?" (serde_urlencoded::to_string([("sense", &sense.id)]).unwrap_or_default()) } { (l.t("Edit", "修改", "修改")) } }
             }
             p.definition { (view.show(&sense.definition)) }
             (examples(first))

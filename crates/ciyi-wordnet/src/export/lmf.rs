@@ -7,7 +7,7 @@ use super::{outgoing, synsets};
 use crate::check::Problems;
 use crate::lmf::{DUBLIN_CORE, HEADER, OWN};
 use crate::xml::{attributes, escape};
-use crate::{Edit, Lexicon, Sense, WordClass};
+use crate::{Edit, Example, Lexicon, Sense, WordClass};
 
 pub(super) fn write(
     lexicon: &Lexicon,
@@ -65,7 +65,7 @@ fn opening(lexicon: &Lexicon) -> String {
 }
 
 /// An entry, from its senses and their places among those of the lemma.
-fn entry(senses: &[Sense], members: &[(usize, usize)], relations: &Relations) -> String {
+pub(super) fn entry(senses: &[Sense], members: &[(usize, usize)], relations: &Relations) -> String {
     let (first, id) = (&senses[members[0].0], &relations.senses[members[0].0].id);
     let (lemma, pos) = (escape(&first.lemma), pos(first));
     let reading = first.zhuyin.as_deref().map_or(String::new(), |zhuyin| {
@@ -92,15 +92,19 @@ fn entry(senses: &[Sense], members: &[(usize, usize)], relations: &Relations) ->
             xml.extend(["        ", element, "\n"]);
         }
         for example in &sense.examples {
-            let sentence = escape(&example.sentence.to_string());
-            xml.extend(["        <Example>", &sentence, "</Example>\n"]);
+            xml.extend(["        ", &example_element(example), "\n"]);
         }
         xml += "      </Sense>\n";
     }
     xml + "    </LexicalEntry>\n"
 }
 
-fn synset(senses: &[Sense], members: &[usize], node: &Node, relations: &Relations) -> String {
+pub(super) fn synset(
+    senses: &[Sense],
+    members: &[usize],
+    node: &Node,
+    relations: &Relations,
+) -> String {
     let ids: Vec<_> = members.iter().map(|&m| &*relations.senses[m].id).collect();
     let about = attributes(&[
         ("id", &node.id),
@@ -109,9 +113,8 @@ fn synset(senses: &[Sense], members: &[usize], node: &Node, relations: &Relation
     ]);
     let mut xml = format!("    <Synset{about} ili=\"\">\n");
     for (&member, id) in members.iter().zip(ids) {
-        let text = escape(&senses[member].definition);
-        if !text.is_empty() {
-            xml += &format!("      <Definition sourceSense=\"{id}\">{text}</Definition>\n");
+        if !senses[member].definition.is_empty() {
+            xml.extend(["      ", &definition_element(id, &senses[member]), "\n"]);
         }
     }
     for element in &node.elements {
@@ -120,7 +123,22 @@ fn synset(senses: &[Sense], members: &[usize], node: &Node, relations: &Relation
     xml + "    </Synset>\n"
 }
 
-fn pos(sense: &Sense) -> &'static str {
+pub(super) fn example_element(example: &Example) -> String {
+    format!(
+        "<Example>{}</Example>",
+        escape(&example.sentence.to_string())
+    )
+}
+
+pub(super) fn definition_element(xml_id: &str, sense: &Sense) -> String {
+    format!(
+        "<Definition sourceSense=\"{}\">{}</Definition>",
+        escape(xml_id),
+        escape(&sense.definition)
+    )
+}
+
+pub(super) fn pos(sense: &Sense) -> &'static str {
     match sense.class() {
         WordClass::Noun => "n",
         WordClass::Verb => "v",

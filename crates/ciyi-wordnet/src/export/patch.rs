@@ -6,6 +6,7 @@ use std::path::Path;
 use ciyi_base::{Error, Output, Result};
 use foldhash::{HashMap, HashSet};
 
+use super::lmf::{definition_element, entry, example_element, pos, synset};
 use super::relations::{Node, Relations};
 use super::{Key, changed, key};
 use crate::check::Problems;
@@ -39,6 +40,10 @@ pub(super) fn write(
         }
     }
     file.relations.note_implied(edits, problems);
+    for &sense in &lexicon.corrected {
+        file.correct(lexicon, sense, &mut patches);
+    }
+    patches.extend(file.additions(lexicon));
     let senses = file.senses.iter().zip(&file.relations.senses);
     let all = senses.chain(file.synsets.iter().zip(&file.relations.synsets));
     patches.extend(all.filter_map(|(element, node)| insert(element, node)));
@@ -79,7 +84,7 @@ fn upgrade(document: &Document, text: &str) -> Vec<Patch> {
     patches
 }
 
-/// Puts a node's new relations where the DTD wants them: after any definition, before the rest.
+/// Puts a node's new relations where the DTD wants them: after any definition or relation.
 fn insert(element: &Element, node: &Node) -> Option<Patch> {
     let new = (!node.elements.is_empty()).then(|| format!("\n{}\n", node.elements.join("\n")))?;
     if element.end == element.tag.end {
@@ -91,8 +96,8 @@ fn insert(element: &Element, node: &Node) -> Option<Patch> {
     let last = element
         .children
         .iter()
-        .rfind(|child| child.name.ends_with("Definition"));
-    let at = last.map_or(element.tag.end, |definition| definition.end);
+        .rfind(|child| child.name.ends_with("Definition") || child.name.ends_with("Relation"));
+    let at = last.map_or(element.tag.end, |child| child.end);
     Some((at..at, new))
 }
 
@@ -107,9 +112,12 @@ struct File<'a> {
 
 impl<'a> File<'a> {
     fn new(lexicon: &Lexicon, root: &'a Element<'a>) -> Result<Self> {
-        let mut found = vec![None; lexicon.senses().len()];
+        let mut found = vec![None; lexicon.imported];
         for sense in lmf::senses(root) {
-            if let Some(index) = lexicon.index_of(sense.id()) {
+            if let Some(index) = lexicon
+                .index_of(sense.id())
+                .filter(|&index| index < lexicon.imported)
+            {
                 found[index].get_or_insert(sense.element);
             }
         }
@@ -136,12 +144,84 @@ impl<'a> File<'a> {
                 if pos == "s" { "a" } else { pos },
             )
         };
+        let mut synset_nodes: Vec<_> = synsets.iter().map(node).collect();
+        for sense in lexicon.added() {
+            nodes.push((Node::new(&sense.id), synset_nodes.len()));
+            synset_nodes.push((Node::new(format!("{}.synset", sense.id)), pos(sense)));
+        }
         Ok(Self {
-            relations: Relations::new(nodes, synsets.iter().map(node).collect()),
+            relations: Relations::new(nodes, synset_nodes),
             senses,
             synsets,
             lost: HashSet::default(),
         })
+    }
+
+    /// Gives a sense its corrected examples, and a definition of its own.
+    fn correct(&mut self, lexicon: &Lexicon, index: usize, patches: &mut Vec<Patch>) {
+        let (sense, element, at) = (
+            &lexicon.senses()[index],
+            self.senses[index],
+            self.relations.synset_of[index],
+        );
+        let (id, synset) = (element.get("id"), self.synsets[at]);
+        let is_alone = self
+            .relations
+            .synset_of
+            .iter()
+            .filter(|&&other| other == at)
+            .count()
+            == 1;
+        let definition = synset
+            .all("Definition")
+            .find(|old| old.get("sourceSense") == id)
+            .or(synset.all("Definition").find(|_| is_alone));
+        let shared = synset
+            .all("Example")
+            .filter(|old| is_alone && old.text.contains(&sense.lemma));
+        patches.extend(
+            element
+                .all("Example")
+                .chain(shared)
+                .map(|old| (old.tag.start..old.end, String::new())),
+        );
+        self.relations.senses[index]
+            .elements
+            .extend(sense.examples.iter().map(example_element));
+        let new = definition_element(id, sense);
+        match (definition, synset.all("Definition").last()) {
+            (Some(old), _) => patches.push((old.tag.start..old.end, new)),
+            (None, Some(last)) => patches.push((last.end..last.end, new)),
+            _ if synset.children.is_empty() => self.relations.synsets[at].elements.insert(0, new),
+            _ => patches.push((synset.tag.end..synset.tag.end, new)),
+        }
+    }
+
+    /// The entries and synsets of the senses that people added, around the file's first synset.
+    fn additions(&self, lexicon: &Lexicon) -> Option<Patch> {
+        let (senses, relations, at) = (
+            lexicon.senses(),
+            &self.relations,
+            self.synsets.first()?.tag.start,
+        );
+        let added = lexicon.imported..senses.len();
+        let place = |index: usize| {
+            lexicon
+                .senses_of(&senses[index].lemma)
+                .partition_point(|&other| other <= index)
+        };
+        let entries = added
+            .clone()
+            .map(|index| entry(senses, &[(index, place(index))], relations));
+        let synsets = added.map(|index| {
+            synset(
+                senses,
+                &[index],
+                &relations.synsets[relations.synset_of[index]],
+                relations,
+            )
+        });
+        Some((at..at, entries.chain(synsets).collect()))
     }
 
     fn synset_key(&self, edit: &Edit) -> Key {

@@ -30,6 +30,23 @@ pub(super) fn assemble(source: Source) -> (Lexicon, ImportReport) {
     (Lexicon::new(contents), tally.finish())
 }
 
+impl Sense {
+    /// A sense as someone typed it, repaired as an imported one is.
+    pub fn typed(id: &str, lemma: &str, pos: &str, definition: &str, examples: &[String]) -> Self {
+        let [id, lemma, pos, definition] = [id, lemma, pos, definition].map(String::from);
+        let entry = Entry {
+            id,
+            lemma,
+            zhuyin: String::new(),
+            pos,
+            definition,
+            examples: examples.into(),
+            links: Vec::new(),
+        };
+        sense(&entry, &mut Tally::default())
+    }
+}
+
 fn sense(entry: &Entry, tally: &mut Tally) -> Sense {
     let mut note = |fault| tally.note(fault, &entry.id);
     let lemma = entry.lemma.trim();

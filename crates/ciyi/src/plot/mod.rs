@@ -5,12 +5,14 @@ mod figures;
 mod graph;
 mod labels;
 mod map;
+mod uses;
 
 use maud::{Markup, html};
 
 pub use figures::{draw_errors, draw_study};
 pub use graph::draw_hierarchy;
 pub use map::{Camera, Caption, MapStyle, cluster_marker, draw_map};
+pub use uses::{draw_uses, uses_marker};
 
 const INK: &str = "#26221e";
 const MUTED: &str = "#7a7268";

@@ -202,6 +202,7 @@ fn verdict(verdict: Verdict, l: Language) -> &'static str {
             "認為完全不是",
         ),
         Verdict::Synonyms => l.t("Synonyms", "同义词", "同義詞"),
+        Verdict::Define | Verdict::Correct => l.t("defines", "释义", "釋義"),
         Verdict::Undo => l.t("undoes", "撤销", "復原"),
     }
 }

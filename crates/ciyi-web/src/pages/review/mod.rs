@@ -1,11 +1,13 @@
 //! Reviewing links: a queue of cards, each judged with one key.
 
 mod card;
+pub(crate) mod define;
 mod report;
 mod verdicts;
 
 use axum::http::HeaderMap;
-use axum::response::Response;
+use axum::http::header::SET_COOKIE;
+use axum::response::{IntoResponse, Redirect, Response};
 use ciyi::{Card, Error, Method, QueueFilter, Status, login_name, review_sheet};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
@@ -76,22 +78,7 @@ pub(crate) async fn page(app: App, headers: HeaderMap, Params(place): Params<Pla
     let answer = move |app: &App| {
         app.rights.require(Private::Wordnet)?;
         let l = layout.language;
-        let remembered = cookie(&headers, REVIEWER_COOKIE).and_then(|value| {
-            serde_urlencoded::from_str::<Vec<(String, String)>>(value)
-                .ok()?
-                .pop()
-        });
-        // On a shared server one default name would make several people's verdicts replace each other.
-        let reviewer = remembered.map_or_else(
-            || {
-                if app.rights.is_shared {
-                    String::new()
-                } else {
-                    login_name()
-                }
-            },
-            |pair| pair.1,
-        );
+        let reviewer = reviewer(app, &headers);
         let content = html! {
             (tools(&place, l))
             (current(app, &place, &reviewer, l).unwrap_or_else(|error| trouble(app, error, l)))
@@ -122,7 +109,25 @@ pub(crate) async fn sheet(app: App, Params(place): Params<Place>) -> Response {
     app.answer(answer).await
 }
 
-fn trouble(app: &App, error: Error, l: Language) -> Markup {
+/// The name that this browser last signed with.
+fn reviewer(app: &App, headers: &HeaderMap) -> String {
+    let pairs = |value| serde_urlencoded::from_str::<Vec<(String, String)>>(value).ok();
+    match cookie(headers, REVIEWER_COOKIE).and_then(|value| pairs(value)?.pop()) {
+        Some((_, name)) => name,
+        // One default name would make several people's verdicts replace each other.
+        None if app.rights.is_shared => String::new(),
+        None => login_name(),
+    }
+}
+
+/// Goes on to `next`, and has the browser remember the name.
+fn signed(reviewer: &str, next: &str) -> Response {
+    let name = serde_urlencoded::to_string([("name", reviewer.trim())]).unwrap_or_default();
+    let cookie = format!("{REVIEWER_COOKIE}={name}; Path=/; Max-Age=31536000; SameSite=Lax");
+    ([(SET_COOKIE, cookie)], Redirect::to(next)).into_response()
+}
+
+pub(super) fn trouble(app: &App, error: Error, l: Language) -> Markup {
     let heading = l.t(
         "There is nothing to show",
         "没有可显示的内容",

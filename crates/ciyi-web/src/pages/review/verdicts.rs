@@ -2,14 +2,14 @@
 
 use axum::extract::rejection::{FormRejection, JsonRejection};
 use axum::http::HeaderMap;
-use axum::http::header::SET_COOKIE;
-use axum::response::{IntoResponse, Redirect, Response};
+
+use axum::response::{IntoResponse, Response};
 use axum::{Form, Json};
 use ciyi::{Author, Decision, Proposal, Verdict};
 use maud::html;
 use serde::Deserialize;
 
-use super::{Place, REVIEWER_COOKIE};
+use super::{Place, signed};
 use crate::failure::Failure;
 use crate::pages::layout::{Layout, Section, notice};
 use crate::server::App;
@@ -98,7 +98,7 @@ pub(crate) async fn decide(
             place.picking("/review", &submission.hyponym, &submission.hypernym),
         );
         let next = match submission.carry_out(app) {
-            Ok(undone) if submission.action == "undo" => {
+            Ok(undone) if submission.action == "undo" && undone[0].wording.is_none() => {
                 place.picking("/review", &undone[0].hyponym, &undone[0].hypernym)
             }
             // Two words that are being linked by hand stay, to show the result.
@@ -114,10 +114,7 @@ pub(crate) async fn decide(
                     .into_response());
             }
         };
-        let name =
-            serde_urlencoded::to_string([("name", submission.reviewer.trim())]).unwrap_or_default();
-        let cookie = format!("{REVIEWER_COOKIE}={name}; Path=/; Max-Age=31536000; SameSite=Lax");
-        Ok(([(SET_COOKIE, cookie)], Redirect::to(&next)).into_response())
+        Ok(signed(&submission.reviewer, &next))
     };
     app.answer(answer).await
 }
