@@ -24,11 +24,15 @@ def senses(data: Path) -> list[Sense]:
     return [sense for words in files for entry in words.values() for sense in entry]
 
 
-def examples(data: Path, count: int) -> list[str]:
-    """A fixed sample of distinct one-line examples that mark exactly one span."""
+def is_plain(example: str) -> bool:
+    """Whether it is one line that marks exactly one span."""
     plain = r"[^<>＜＞〈〉\r\n]"
-    marked = re.compile(rf"{plain}*<\w+>{plain}*")
-    found = {text for sense in senses(data) for text in sense["examples"] if marked.fullmatch(text)}
+    return bool(re.fullmatch(rf"{plain}*<\w+>{plain}*", example))
+
+
+def examples(data: Path, count: int) -> list[str]:
+    """A fixed sample of distinct plain examples."""
+    found = {text for sense in senses(data) for text in sense["examples"] if is_plain(text)}
     return random.Random(0).sample(sorted(found), count)
 
 

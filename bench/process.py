@@ -29,8 +29,8 @@ class Run:
     seconds: float
     peak_bytes: int
 
-    def side(self) -> Side:
-        return Side(self.seconds, self.peak_bytes)
+    def side(self, accuracy: str = "") -> Side:
+        return Side(self.seconds, self.peak_bytes, accuracy)
 
     def json(self) -> Any:
         return json.loads(self.stdout)

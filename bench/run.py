@@ -15,10 +15,10 @@ from setting import CACHE, Setting, data_folder
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=data_folder(), metavar="DIR")
-    parser.add_argument("--only", default=",".join(JOBS), metavar="NAME,...")
+    parser.add_argument("--only", default="train,embed,search,map", metavar="NAME,...")
     parser.add_argument("--quick", action="store_true", help="use much smaller slices")
     parser.add_argument("--threads", type=int, default=os.cpu_count(), metavar="N")
-    parser.add_argument("--workspace", type=Path, metavar="DIR", help="serve its word model")
+    parser.add_argument("--workspace", type=Path, metavar="DIR", help="with the news and CWN")
     args = parser.parse_args()
     names = args.only.split(",")
     if not set(names) <= set(JOBS):
@@ -35,7 +35,9 @@ def main() -> None:
             setting = Setting(
                 args.data.resolve(), Path(scratch), args.threads, args.quick, workspace
             )
-            rows += JOBS[name](setting)
+            done = JOBS[name](setting)
+        print(report.table(done), file=sys.stderr)
+        rows += done
     print(report.table(rows), report.machine(args.threads), sep="\n\n")
 
 

@@ -22,4 +22,4 @@ class Setting:
     threads: int
     quick: bool
     workspace: Path | None
-    """A workspace whose `word` model is served, in place of the one trained on the news."""
+    """A workspace with the news and CWN, whose vectors are used in place of building them again."""

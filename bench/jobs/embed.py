@@ -26,7 +26,9 @@ def ours(setting: Setting, sentences: Path, *options: object, simd: str = "") ->
 
 
 def theirs(setting: Setting, sentences: Path, precision: str, threads: int) -> Run:
-    return peer("onnx_embed", onnx_model(precision), sentences, setting.scratch / "out.npy", threads)
+    return peer(
+        "onnx_embed", onnx_model(precision), sentences, setting.scratch / "out.npy", threads
+    )
 
 
 def after_loading(done: Run) -> Run:

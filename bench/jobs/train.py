@@ -82,7 +82,9 @@ def scale(setting: Setting) -> list[Row]:
         options = flags(setting, epochs=1, **{"min-count": 5 * copies})
         corpus = [setting.data / "news"] * copies
         workspace = setting.scratch / str(copies)
-        done = ciyi(workspace, "train", *corpus, "--unit=word", "--keep-duplicates", "--json", *options)
+        done = ciyi(
+            workspace, "train", *corpus, "--unit=word", "--keep-duplicates", "--json", *options
+        )
         job = f"train, raw text, {done.json()['corpus']['tokens'] / 1e6:.0f}M tokens, 1 epoch"
         rows.append(Row(job, "", "", done.side(), None))
     return rows

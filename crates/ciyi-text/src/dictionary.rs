@@ -59,21 +59,12 @@ pub(crate) fn log_likelihood(text: &str) -> f64 {
         .sum()
 }
 
-/// Whether a word of two or more characters covers the character at `index`.
+/// Whether, in the likeliest cut, a word of two or more characters covers the character at `index`.
 pub(crate) fn has_word_at(text: &str, index: usize) -> bool {
-    let words = JIEBA.cut_all(text);
-    words
-        .iter()
-        .any(|word| word.end - word.start > 1 && (word.start..word.end).contains(&index))
-}
-
-/// The word that the character at `index` is in.
-pub(crate) fn word_at(text: &str, index: usize) -> &str {
     let words = JIEBA.cut(text, false);
     words
         .iter()
-        .find(|word| index < word.end)
-        .map_or("", |word| word.word)
+        .any(|word| word.end - word.start > 1 && (word.start..word.end).contains(&index))
 }
 
 /// Up to `n` Han characters from the start of `text`.

@@ -64,21 +64,6 @@ pub(crate) fn fold(c: char) -> (char, Script) {
     }
 }
 
-/// Whether OpenCC, which changes the character on its own, keeps it in this word. jieba's
-/// dictionary is no judge there, since it has wrongly converted words such as 原着.
-fn keeps(word: &str, [usual, other]: [char; 2]) -> bool {
-    let traditional = |c: char| {
-        if c == usual {
-            other.into()
-        } else {
-            to_traditional(&c.to_string())
-        }
-    };
-    let converted =
-        |word: &str| TO_SIMPLIFIED[1].convert(&word.chars().map(traditional).collect::<String>());
-    converted(word).contains(other) && converted(&usual.to_string()).contains(usual)
-}
-
 /// Picks between a character's two forms by which makes the likelier words with its neighbours.
 pub(crate) fn choose(before: &str, [usual, other]: [char; 2], after: &str) -> char {
     /// A lead of some seven times: more than chance neighbours give, and less than a word does.
@@ -86,12 +71,6 @@ pub(crate) fn choose(before: &str, [usual, other]: [char; 2], after: &str) -> ch
     let (before, after) = (dictionary::last(before, 3), dictionary::first(after, 3));
     let text = |form| format!("{before}{form}{after}");
     let in_word = |form| dictionary::has_word_at(&text(form), before.chars().count());
-    if keeps(
-        dictionary::word_at(&text(usual), before.chars().count()),
-        [usual, other],
-    ) {
-        return other;
-    }
     // The usual form has the lead, unless only the other one makes a word here.
     let lead = if in_word(other) && !in_word(usual) {
         -MARGIN

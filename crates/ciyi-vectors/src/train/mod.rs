@@ -35,10 +35,6 @@ const OWN_WORDS: usize = 8192;
 /// How many windows ahead rows are fetched: about as long as main memory takes to answer.
 const AHEAD: usize = 2;
 
-fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 /// Trains a vector for each token of `unit`: the sum of its input and output vectors, centred.
 pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Result<Vectors> {
     settings.check()?;
@@ -60,7 +56,7 @@ pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Res
     // A copy pays only if each thread meets its word often enough to merge it.
     let threads = rayon::current_num_threads() as u64;
     let is_busy = |&count: &u64| {
-        threads > 1 && count / threads >= knob("BUSY", MERGE_AFTER as usize / 4) as u64
+        threads > 1 && count / threads >= u64::from(MERGE_AFTER)
     };
     let trainer = Trainer {
         corpus,
@@ -68,8 +64,8 @@ pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Res
         own_words: vocabulary
             .counts
             .partition_point(is_busy)
-            .min(knob("OWN", OWN_WORDS)),
-        ahead: knob("AHEAD", AHEAD),
+            .min(OWN_WORDS),
+        
         sampler: Sampler::new(&vocabulary.counts, settings.sample_for(tokens)),
         vocabulary: &vocabulary,
         settings,
@@ -100,7 +96,7 @@ struct Trainer<'a> {
     vocabulary: &'a Vocabulary,
     epochs: usize,
     own_words: usize,
-    ahead: usize,
+    
     sampler: Sampler,
     settings: &'a Settings,
     weights: &'a Weights,
@@ -206,12 +202,12 @@ let mut replica = Replica::new(self.weights, self.own_words)?;
                 let before = &tokens[at.saturating_sub(reach).max(start)..at];
                 let after = &tokens[at + 1..end.min(at + 1 + reach)];
                 let now = &targets[at * group..][..group];
-                let later = targets.get((at + self.ahead) * group..(at + self.ahead + 1) * group);
+                let later = targets.get((at + AHEAD) * group..(at + AHEAD + 1) * group);
                 let lesson = Lesson {
                     contexts: [before, after],
                     targets: now,
                     next: (
-                        *tokens.get(at + width + self.ahead).unwrap_or(&now[0]),
+                        *tokens.get(at + width + AHEAD).unwrap_or(&now[0]),
                         later.unwrap_or(now),
                     ),
                     rate,
