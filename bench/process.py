@@ -58,9 +58,9 @@ def peer(name: str, *args: object, env: Mapping[str, str] | None = None) -> Run:
     return _run([sys.executable, "-m", f"peers.{name}", *args], {**fair, **(env or {})})
 
 
-def example(crate: str, name: str, *args: object) -> Run:
-    """Builds and runs one of a crate's examples."""
-    build = ["cargo", "build", "--quiet", "--release", "-p", "ciyi-cli", "-p", crate]
+def example(name: str, *args: object) -> Run:
+    """Builds and runs one of the Rust examples."""
+    build = ["cargo", "build", "--quiet", "--release", "--workspace"]
     subprocess.run([*build, "--example", name], cwd=ROOT, check=True)
     return _run([TARGET / "release" / "examples" / name, *args], os.environ, keep_output=False)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from jobs import embed, files, load, maps, search, senses, train
+from jobs import bindings, embed, files, load, maps, search, senses, train
 from report import Row
 from setting import Setting
 
@@ -18,6 +18,7 @@ JOBS: dict[str, Callable[[Setting], list[Row]]] = {
     "search": search.run,
     "map": maps.run,
     "load": load.run,
+    "python": bindings.run,
     "tag": senses.tag,
     "discover": senses.discover,
 }

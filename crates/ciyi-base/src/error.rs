@@ -6,6 +6,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, as one sentence that says what to do about it.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages show what each field is")]
 pub enum Error {
     /// A file could not be read or written.
     #[error("{}: {}", name(path), explain(source))]

@@ -40,6 +40,13 @@ impl<const N: usize> Columns<N> {
     /// Cells are divided by tabs, commas or semicolons. The header has its names in any order
     /// and case, and may have a title or `#` lines above it.
     pub fn parse(&self, text: &str, path: &Path) -> Result<Vec<Row<N>>> {
+        let mut text = without_invisible(text);
+        if self.header_optional && !text.bytes().any(|byte| DELIMITERS.contains(&byte)) {
+            // A list that was typed, with spaces of any kind between its words.
+            let cells = |line: &str| line.split_whitespace().collect::<Vec<_>>().join("\t") + "\n";
+            text = text.lines().map(cells).collect();
+        }
+        let text = &text;
         let layout = self.header(text).or_else(|| self.by_position(text));
         let layout = layout.ok_or_else(|| {
             let names = self.required.join(" and ");
@@ -119,6 +126,16 @@ impl<const N: usize> Columns<N> {
             width: usize::MAX,
         })
     }
+}
+
+/// The text without the zero-width characters that come along when words are pasted.
+pub fn without_invisible(text: &str) -> String {
+    text.replace(
+        [
+            '\u{AD}', '\u{200B}', '\u{200C}', '\u{200E}', '\u{200F}', '\u{2060}', '\u{FEFF}',
+        ],
+        "",
+    )
 }
 
 /// CSV that Excel opens as UTF-8, in which no cell can be a formula.

@@ -13,6 +13,7 @@ use crate::printer::visible;
 const FIRST_LINE: u64 = 2;
 const NEXT_LINE: u64 = 20;
 
+/// Shows a job on standard error.
 #[derive(Default)]
 pub struct Terminal(MultiProgress);
 

@@ -101,7 +101,10 @@ struct Ingest<'a> {
 impl Ingest<'_> {
     /// Threads that have no file of their own help with this one, a block at a time.
     fn file(&self, number: usize, path: &Path) -> Result<()> {
-        let source = Mutex::new((Source::open(path, self.options.read)?, 0));
+        let source = Mutex::new((
+            Source::open(path, self.options.read, self.options.pretokenized)?,
+            0,
+        ));
         let next = || {
             let (source, blocks) = &mut *source.lock().expect("no thread panicked");
             *blocks += 1;

@@ -66,7 +66,7 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub fn open(path: &Path, options: ReadOptions) -> Result<Self> {
+    pub fn open(path: &Path, options: ReadOptions, pretokenized: bool) -> Result<Self> {
         let name = path
             .file_name()
             .unwrap_or_default()
@@ -78,23 +78,26 @@ impl Source {
             .find_map(|e| name.strip_suffix(e))
             .unwrap_or(&name);
         match name.rsplit_once('.').unwrap_or_default().1 {
-            "parquet" => Self::open_parquet(path),
+            "parquet" => Self::open_parquet(path, pretokenized),
             "jsonl" | "ndjson" | "json" => Ok(Self::JsonLines(TextReader::open(path, options)?)),
             _ => Ok(Self::Text(TextReader::open(path, options)?)),
         }
     }
 
-    fn open_parquet(path: &Path) -> Result<Self> {
+    fn open_parquet(path: &Path, pretokenized: bool) -> Result<Self> {
         let fault = |error| Error::in_file(path, error);
         let file = File::open(path).at(path)?;
         let size = file.metadata().at(path)?.len();
         let reader = SerializedFileReader::new(file).map_err(fault)?;
         let metadata = reader.metadata().file_metadata();
         let schema = metadata.schema();
-        let text = schema
-            .get_fields()
-            .iter()
-            .find(|field| field.name() == "text");
+        let column = |name| {
+            schema
+                .get_fields()
+                .iter()
+                .find(|field| field.name() == name)
+        };
+        let text = column("tokens").filter(|_| pretokenized).or(column("text"));
         let text = text.ok_or_else(|| Error::in_file(path, "name the column of text `text`"))?;
         let columns = Type::group_type_builder(schema.name()).with_fields(vec![text.clone()]);
         let columns = columns.build().map_err(fault)?;
@@ -124,6 +127,17 @@ impl Source {
             let row = row.map_err(|error| Error::in_file(path, error))?;
             match row.get_column_iter().next() {
                 Some((_, Field::Str(text))) => block.text.push_str(text),
+                Some((_, Field::ListInternal(tokens))) => {
+                    for token in tokens.elements() {
+                        let Field::Str(token) = token else {
+                            return Err(Error::in_file(
+                                path,
+                                "the lists of tokens must hold strings",
+                            ));
+                        };
+                        block.text.extend([token, " "]);
+                    }
+                }
                 Some((_, Field::Null)) => {}
                 _ => return Err(Error::in_file(path, "the column `text` must hold strings")),
             }

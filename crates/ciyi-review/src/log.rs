@@ -13,10 +13,12 @@ use crate::{Author, Decision, Definition, Proposal, Review, Verdict};
 
 const FORMAT: u32 = 1;
 
-/// Each decision is stored as the JSON that it is exported as. The triggers keep any program,
+/// Each decision is stored as the JSON that it is exported as, with a checksum, since SQLite
+/// keeps none. The triggers keep any program,
 /// this one included, from changing the past.
 const SCHEMA: &str = "
-    CREATE TABLE IF NOT EXISTS decisions (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, json TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS decisions (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, json TEXT NOT NULL,
+        checksum INTEGER NOT NULL);
     CREATE TRIGGER IF NOT EXISTS no_update BEFORE UPDATE ON decisions BEGIN SELECT RAISE(ABORT, 'append only'); END;
     CREATE TRIGGER IF NOT EXISTS no_delete BEFORE DELETE ON decisions BEGIN SELECT RAISE(ABORT, 'append only'); END;";
 
@@ -73,18 +75,20 @@ impl Log {
     fn read(&self, connection: &Connection) -> Result<Vec<Decision>> {
         let rows = || {
             connection
-                .prepare("SELECT json FROM decisions")?
-                .query_map([], |row| row.get(0))?
+                .prepare("SELECT json, checksum FROM decisions")?
+                .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
                 .collect()
         };
-        let rows: rusqlite::Result<Vec<String>> = rows();
-        let decisions = rows
+        let rows: rusqlite::Result<Vec<(String, i64)>> = rows();
+        let decision = |(json, stored): (String, i64)| match stored == checksum(&json) {
+            true => serde_json::from_str(&json).map_err(|e| self.fault(e)),
+            false => Err(self.fault("a decision is not as it was written")),
+        };
+        let mut decisions: Vec<Decision> = rows
             .map_err(|e| self.fault(e))?
             .into_iter()
-            .map(|json| serde_json::from_str(&json));
-        let mut decisions: Vec<Decision> = decisions
-            .collect::<Result<_, _>>()
-            .map_err(|e| self.fault(e))?;
+            .map(decision)
+            .collect::<Result<_>>()?;
         decisions.sort_by(|a, b| (&a.time, &a.id).cmp(&(&b.time, &b.id)));
         Ok(decisions)
     }
@@ -130,10 +134,9 @@ impl Log {
         let mut added = Vec::new();
         for decision in make(self.read(&transaction)?)? {
             let json = serde_json::to_string(&decision).expect("plain data");
-            let insert =
-                "INSERT INTO decisions (id, json) VALUES (?1, ?2) ON CONFLICT (id) DO NOTHING";
+            let insert = "INSERT INTO decisions (id, json, checksum) VALUES (?1, ?2, ?3) ON CONFLICT (id) DO NOTHING";
             if transaction
-                .execute(insert, (&decision.id, json))
+                .execute(insert, (&decision.id, &json, checksum(&json)))
                 .map_err(fault)?
                 > 0
             {
@@ -335,6 +338,10 @@ impl<'a> Batch<'a> {
             .refuse_cycles(&new)
             .map(|()| new)
     }
+}
+
+fn checksum(json: &str) -> i64 {
+    xxhash_rust::xxh3::xxh3_64(json.as_bytes()).cast_signed()
 }
 
 fn checked_name(name: &str) -> Result<&str> {

@@ -171,6 +171,17 @@ impl Segmenter {
             .collect()
     }
 
+    /// Appends the tokens of a line to `out`, with spaces between them. `tokens` is working memory.
+    pub fn write(&self, line: &str, unit: Unit, tokens: &mut Tokens, out: &mut String) {
+        self.split(line, unit, tokens);
+        for (number, token) in tokens.iter().enumerate() {
+            if number > 0 {
+                out.push(' ');
+            }
+            out.push_str(&token.spelling(unit));
+        }
+    }
+
     /// The tokens of a line, with their places and readings. Characters are read as their word is.
     pub fn annotate(&self, line: &str, unit: Unit) -> Vec<Annotated> {
         let mut tokens = Tokens::default();

@@ -1,3 +1,5 @@
+//! Tokens, scripts and readings.
+
 use ciyi_text::{
     Segmenter, Tokens, Unit, UserWord, normalize, normalize_keeping_script, spellings,
 };

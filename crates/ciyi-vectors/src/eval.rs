@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ciyi_base::{Error, ReadOptions, Result, Stage, read_text};
+use ciyi_base::{Error, ReadOptions, Result, Stage, read_text, without_invisible};
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -24,6 +24,7 @@ pub enum Benchmark {
 /// A model's score on a benchmark, over the items whose words it has.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the fields are as in `SectionScore`")]
 pub enum Score {
     /// Spearman's ρ between cosines and judgements.
     Similarity {
@@ -59,17 +60,29 @@ impl Benchmark {
     pub fn read(path: &Path, options: ReadOptions) -> Result<Self> {
         let (mut pairs, mut sections) = (Vec::new(), vec![(String::new(), Vec::new())]);
         let mut unread = None;
-        for (number, line) in (1..).zip(read_text(path, options)?.lines().map(str::trim)) {
+        let text = without_invisible(&read_text(path, options)?);
+        for (number, line) in (1..).zip(text.lines().map(str::trim)) {
             if let Some(name) = line.strip_prefix([':', '：']) {
                 sections.push((name.trim().to_owned(), Vec::new()));
                 continue;
             }
-            let fields = line.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
+            // Between tabs, semicolons or spaces, a comma is a decimal one.
+            let has_commas = line.contains(',')
+                && !line.contains(['\t', ';'])
+                && (line.matches(',').count() > 1 || !line.contains(char::is_whitespace));
+            let fields =
+                line.split(|c: char| c.is_whitespace() || c == ';' || (has_commas && c == ','));
             let fields: Vec<_> = fields
                 .map(|f| f.trim_matches('"'))
                 .filter(|f| !f.is_empty())
                 .collect();
-            let is_number = |field: &str| field.parse::<f64>().ok().filter(|x| x.is_finite());
+            let is_number = |field: &str| {
+                field
+                    .replace(',', ".")
+                    .parse::<f64>()
+                    .ok()
+                    .filter(|x| x.is_finite())
+            };
             let questions = &mut sections.last_mut().expect("there is a first section").1;
             match fields[..] {
                 [] => {}
@@ -77,11 +90,15 @@ impl Benchmark {
                 [a, b, score] if let Some(score) = is_number(score) => {
                     pairs.push((a.into(), b.into(), score))
                 }
-                // Decimal commas, as spreadsheets write them between semicolons.
-                [a, b, whole, part] if let Some(score) = is_number(&format!("{whole}.{part}")) => {
-                    pairs.push((a.into(), b.into(), score));
+                [a, score, b] if let Some(score) = is_number(score) => {
+                    pairs.push((a.into(), b.into(), score))
                 }
-                [a, b, c, d] if pairs.is_empty() => questions.push([a, b, c, d].map(String::from)),
+                [score, a, b] if let Some(score) = is_number(score) => {
+                    pairs.push((a.into(), b.into(), score))
+                }
+                [a, b, c, d] if pairs.is_empty() && is_number(d).is_none() => {
+                    questions.push([a, b, c, d].map(String::from))
+                }
                 // A title or a header may stand above the first item.
                 _ if pairs.is_empty() && questions.is_empty() && sections.len() == 1 => {}
                 _ => unread = unread.or(Some(number)),

@@ -24,19 +24,30 @@ const FILE: &str = "model.safetensors";
 pub enum Origin {
     /// Trained on a corpus.
     Trained {
+        /// The corpus.
         corpus: CorpusInfo,
+        /// The settings, with nothing left open.
         settings: Settings,
     },
     /// Common words, each alone through BERT.
-    Distilled { encoder: String },
+    Distilled {
+        /// The BERT's id or folder.
+        encoder: String,
+    },
     /// Another model's vectors, joined with BERT's of its words.
     Blended {
+        /// The BERT's id or folder.
         encoder: String,
+        /// The other model's name.
         model: String,
+        /// Whether its words are normalised and Simplified.
         normalised: bool,
     },
     /// Read from a file.
-    Imported { file: String },
+    Imported {
+        /// Its path.
+        file: String,
+    },
 }
 
 /// Gives a vector to a word that a model lacks, from the numbers that the model stored for that.

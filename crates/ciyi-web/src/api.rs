@@ -78,11 +78,10 @@ pub(crate) async fn concordance(app: App, Params(view): Params<View>) -> Respons
                 "ask for at most {MAX_WORDS} lines on a page"
             )));
         }
-        let skip = view.page.unwrap_or(1).saturating_sub(1).saturating_mul(n);
         Ok(Json(ciyi::concordance(
             &*app.explorer.corpus(view.model.as_deref())?,
             word(&view)?,
-            skip,
+            view.page.unwrap_or(1),
             n,
         )?))
     };

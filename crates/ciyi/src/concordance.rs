@@ -34,8 +34,9 @@ pub(crate) fn occurrences<'a>(corpus: &'a Corpus, word: &str) -> Result<Occurren
     corpus.find(word)?.ok_or_else(|| Error::Missing(advice()))
 }
 
-/// Up to `n` lines of a word after the first `skip`, a varied sample first, and its collocates.
-pub fn concordance(corpus: &Corpus, word: &str, skip: usize, n: usize) -> Result<Concordance> {
+/// A page of `n` lines of a word, and its collocates. Pages count from 1, a varied sample first.
+pub fn concordance(corpus: &Corpus, word: &str, page: usize, n: usize) -> Result<Concordance> {
+    let skip = page.saturating_sub(1).saturating_mul(n);
     let found = occurrences(corpus, word)?;
     Ok(Concordance {
         word: found.word().into(),

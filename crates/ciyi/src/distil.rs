@@ -15,7 +15,7 @@ use crate::{EncoderOptions, Workspace};
 const DISTILLED_WORDS: usize = 20_000;
 /// The length of BERT's part of a blend, where the corpus's is 1. More would let words with the
 /// same characters crowd out words with the same meaning.
-const BERT_WEIGHT: f32 = 0.8;
+const BERT_WEIGHT: f32 = 0.7;
 /// How many dimensions a blend has beyond those of its word model.
 const EXTRA_DIMENSIONS: usize = 100;
 /// BERT's vectors tell one, two and more characters apart, which would otherwise sort the
@@ -26,16 +26,10 @@ fn length(word: &str) -> usize {
     word.chars().count().clamp(1, LENGTHS) - 1
 }
 
-/// Two thirds of the way up is the best thesaurus, and the top has most to add to a corpus.
-fn layer(encoder: &Encoder, origin: &Origin) -> usize {
-    match origin {
-        Origin::Blended { .. } => encoder.layers(),
-        _ => (2 * encoder.layers()).div_ceil(3),
-    }
-}
-
 /// Each word alone through BERT. One that has nothing to encode gets zeros.
-fn encode(encoder: &Encoder, layer: usize, words: &[String], stage: &Stage) -> Result<Vec<f32>> {
+fn encode(encoder: &Encoder, words: &[String], stage: &Stage) -> Result<Vec<f32>> {
+    // Two thirds of the way up; later layers are given over to guessing the characters.
+    let layer = (2 * encoder.layers()).div_ceil(3);
     let passages: Vec<_> = words
         .par_iter()
         .map(|text| Passage {
@@ -47,21 +41,6 @@ fn encode(encoder: &Encoder, layer: usize, words: &[String], stage: &Stage) -> R
                 .collect(),
         })
         .collect();
-    if let Ok(path) = std::env::var("DUMP") {
-        let r = encoder.embed_layers(&passages, 6..13, stage)?;
-        std::fs::write(&path, bytemuck::cast_slice::<f32, u8>(&r)).unwrap();
-        std::fs::write(
-            path + ".words",
-            passages
-                .iter()
-                .filter(|p| !p.spans.is_empty())
-                .map(|p| p.text)
-                .collect::<Vec<_>>()
-                .join("\n"),
-        )
-        .unwrap();
-        std::process::exit(0);
-    }
     let (mut rows, dim) = (
         encoder.embed_layers(&passages, layer..layer + 1, stage)?,
         encoder.hidden_size(),
@@ -91,19 +70,11 @@ fn settle(row: &mut [f32], word: &str, moments: &[f32]) {
 }
 
 /// The words' settled rows, and the moments of each length.
-fn encode_all(
-    encoder: &Encoder,
-    origin: &Origin,
-    words: &[String],
-    job: &Job,
-) -> Result<(Vec<f32>, Vec<f32>)> {
+fn encode_all(encoder: &Encoder, words: &[String], job: &Job) -> Result<(Vec<f32>, Vec<f32>)> {
     /// Fewer words than this do not show their length's own mean.
     const FEW: usize = 20;
     let stage = job.stage("Encoding words", Steps::Items(words.len() as u64));
-    let (mut rows, dim) = (
-        encode(encoder, layer(encoder, origin), words, &stage)?,
-        encoder.hidden_size(),
-    );
+    let (mut rows, dim) = (encode(encoder, words, &stage)?, encoder.hidden_size());
     let of_length = |wanted| {
         let is_few = words.iter().filter(|word| length(word) == wanted).count() < FEW;
         let members = rows
@@ -135,7 +106,7 @@ impl Workspace {
             },
         );
         let words = ciyi_text::common_words(DISTILLED_WORDS);
-        let (rows, estimator) = encode_all(&encoder, &origin, &words, job)?;
+        let (rows, estimator) = encode_all(&encoder, &words, job)?;
         let vectors = Vectors {
             words,
             dim: encoder.hidden_size(),
@@ -179,7 +150,7 @@ impl Workspace {
         let words: Vec<String> = (0..info.words as u32)
             .map(|id| model.word(id).into())
             .collect();
-        let (bert, moments) = encode_all(&encoder, &origin, &words, job)?;
+        let (bert, moments) = encode_all(&encoder, &words, job)?;
 
         let stage = job.stage("Blending", Steps::Items(2 * words.len() as u64));
         let (hidden, width) = (encoder.hidden_size(), info.dim + encoder.hidden_size());
@@ -266,15 +237,10 @@ impl Workspace {
         else {
             return None;
         };
-        let (workspace, origin, opened) = (self.clone(), origin.clone(), OnceLock::new());
+        let (workspace, opened) = (self.clone(), OnceLock::new());
         Some(Box::new(move |word, stored| {
             let encoder = once(&opened, || workspace.cached_encoder(&name, Precision::F32))?;
-            let mut row = encode(
-                encoder,
-                layer(encoder, &origin),
-                &[word.into()],
-                &Stage::default(),
-            )?;
+            let mut row = encode(encoder, &[word.into()], &Stage::default())?;
             let changed = || {
                 Error::Missing(format!(
                     "{name} has changed since this model was built; build it again"

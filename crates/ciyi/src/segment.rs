@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 /// Reads a user dictionary in jieba's format.
 pub fn read_user_dictionary(path: &Path, options: ReadOptions) -> Result<Vec<UserWord>> {
-    let text = read_text(path, options)?;
+    let text = ciyi_base::without_invisible(&read_text(path, options)?);
     let lines = (1..)
         .zip(text.lines())
         .filter(|(_, line)| !line.trim().is_empty() && !line.starts_with("# "));
@@ -38,22 +38,20 @@ pub fn segment_files(
     job: &Job,
 ) -> Result<()> {
     let render = |block: &Block| {
-        let (mut tokens, mut out) = (Tokens::default(), Vec::with_capacity(2 * block.text.len()));
+        let (mut tokens, mut out) = (
+            Tokens::default(),
+            String::with_capacity(2 * block.text.len()),
+        );
         for (_, line) in block.lines() {
             if options.json {
-                let tokens = segmenter.annotate(line, options.unit);
-                serde_json::to_writer(&mut out, &tokens).expect("plain data");
+                out += &serde_json::to_string(&segmenter.annotate(line, options.unit))
+                    .expect("plain data");
             } else {
-                segmenter.split(line, options.unit, &mut tokens);
-                for token in tokens.iter() {
-                    out.extend_from_slice(token.spelling(options.unit).as_bytes());
-                    out.push(b' ');
-                }
-                out.pop_if(|last| *last == b' ');
+                segmenter.write(line, options.unit, &mut tokens, &mut out);
             }
-            out.push(b'\n');
+            out.push('\n');
         }
-        out
+        out.into_bytes()
     };
     for path in paths {
         let reader = TextReader::open(path, options.read)?;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::Workspace;
+use crate::embed::EMPTY_MARK;
 use crate::segment::warn_of_invalid;
 
 /// The text that is encoded at a time. Its words' vectors take some 200 MB.
@@ -290,8 +291,6 @@ impl Tagger {
         Ok(())
     }
 }
-
-const EMPTY_MARK: &str = "the mark is empty; put a word in it";
 
 fn batches<'a>(mut lines: &'a [&'a str]) -> impl Iterator<Item = &'a [&'a str]> {
     std::iter::from_fn(move || {

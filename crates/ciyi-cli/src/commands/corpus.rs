@@ -67,9 +67,8 @@ impl Concordance {
                 groups.iter().map(describe).collect()
             });
         }
-        let skip = self.n.saturating_mul(self.page as usize - 1);
         out.print(
-            &ciyi::concordance(&corpus, &self.word, skip, self.n)?,
+            &ciyi::concordance(&corpus, &self.word, self.page as usize, self.n)?,
             |found| {
                 let pages = found.count.div_ceil(self.n.max(1) as u64);
                 let heading = format!(

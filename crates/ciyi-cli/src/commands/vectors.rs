@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ciyi::plot::{Caption, MapStyle, draw_map};
+use ciyi::plot::draw_near;
 use ciyi::{Evaluation, ExportFormat, Filter, ModelInfo, Origin, Result, Score};
 use clap::{Args, Subcommand};
 
@@ -39,16 +39,7 @@ impl Near {
         });
         let near = model.near(&query, n, &Filter::default())?;
         self.plot.save(out, || {
-            let map = model.map(&near, self.dimensions.into())?;
-            let style = MapStyle {
-                title: &query,
-                ..MapStyle::default()
-            };
-            Ok(draw_map(&map, &style, |id| Caption {
-                text: model.word(id).into(),
-                link: None,
-            })
-            .0)
+            draw_near(&model, &query, &near, self.dimensions.into())
         })?;
         out.print(&near, near_table)
     }

@@ -71,8 +71,10 @@ impl Sandbox {
         fs::read(self.path(name)).unwrap()
     }
 
-    fn run(&self, args: &str, stdin: &str, status: i32) -> Output {
-        let output = Command::new(env!("CARGO_BIN_EXE_ciyi"))
+    /// The command, not yet run. `args` is split at spaces.
+    pub fn command(&self, args: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ciyi"));
+        command
             .current_dir(self.0.path())
             .args(args.split_whitespace())
             .env("CIYI_WORKSPACE", "workspace")
@@ -80,7 +82,12 @@ impl Sandbox {
             .env("HF_ENDPOINT", "http://127.0.0.1:1")
             .env("NO_PROXY", "127.0.0.1")
             .env_remove("HF_HUB_OFFLINE")
-            .env_remove("HF_TOKEN")
+            .env_remove("HF_TOKEN");
+        command
+    }
+
+    fn run(&self, args: &str, stdin: &str, status: i32) -> Output {
+        let output = Command::from_std(self.command(args))
             .write_stdin(stdin)
             .output()
             .unwrap();
@@ -119,6 +126,29 @@ impl Sandbox {
         for part in parts {
             assert!(message.contains(part), "ciyi {args}: {message}");
         }
+    }
+
+    /// What a command that must succeed says on standard error.
+    pub fn warnings(&self, args: &str) -> String {
+        String::from_utf8(self.run(args, "", 0).stderr).unwrap()
+    }
+
+    /// Every file under a folder, as a path from the working folder.
+    pub fn files(&self, folder: &str) -> Vec<String> {
+        let entries = walkdir::WalkDir::new(self.path(folder))
+            .sort_by_file_name()
+            .into_iter()
+            .flatten();
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        files
+            .map(|file| {
+                file.path()
+                    .strip_prefix(self.0.path())
+                    .unwrap()
+                    .display()
+                    .to_string()
+            })
+            .collect()
     }
 
     pub fn is_wrong_usage(&self, args: &str) {

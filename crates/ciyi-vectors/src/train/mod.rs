@@ -55,17 +55,12 @@ pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Res
     weights.randomise(&mut rng);
     // A copy pays only if each thread meets its word often enough to merge it.
     let threads = rayon::current_num_threads() as u64;
-    let is_busy = |&count: &u64| {
-        threads > 1 && count / threads >= u64::from(MERGE_AFTER)
-    };
+    let is_busy = |&count: &u64| threads > 1 && count / threads >= u64::from(MERGE_AFTER);
     let trainer = Trainer {
         corpus,
         epochs,
-        own_words: vocabulary
-            .counts
-            .partition_point(is_busy)
-            .min(OWN_WORDS),
-        
+        own_words: vocabulary.counts.partition_point(is_busy).min(OWN_WORDS),
+
         sampler: Sampler::new(&vocabulary.counts, settings.sample_for(tokens)),
         vocabulary: &vocabulary,
         settings,
@@ -96,7 +91,7 @@ struct Trainer<'a> {
     vocabulary: &'a Vocabulary,
     epochs: usize,
     own_words: usize,
-    
+
     sampler: Sampler,
     settings: &'a Settings,
     weights: &'a Weights,

@@ -70,6 +70,9 @@ impl Weights {
     /// Each word's input row plus its output row, without padding.
     pub fn into_sums(mut self) -> Vec<f32> {
         let (dim, stride) = (self.dim, self.stride);
+        if let Ok(p) = std::env::var("DUMP") {
+            std::fs::write(p, bytemuck::cast_slice::<f32, u8>(self.rows())).unwrap();
+        }
         let mut sums = vec![0.0; self.words * dim];
         let rows = sums
             .par_chunks_mut(dim)

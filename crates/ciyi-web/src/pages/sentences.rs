@@ -34,7 +34,7 @@ fn panel(app: &App, view: &View, word: &str, l: Language) -> ciyi::Result<Markup
         app.explorer.corpus(view.model.as_deref())?,
         view.page.unwrap_or(1).max(1),
     );
-    let found = ciyi::concordance(&corpus, word, (page - 1).saturating_mul(PAGE), PAGE)?;
+    let found = ciyi::concordance(&corpus, word, page, PAGE)?;
     let linker = app
         .rights
         .allow(Private::Wordnet)

@@ -9,6 +9,8 @@ mod uses;
 
 use maud::{Markup, html};
 
+use crate::{Model, Near, Result};
+
 pub use figures::{draw_errors, draw_study};
 pub use graph::draw_hierarchy;
 pub use map::{Camera, Caption, MapStyle, cluster_marker, draw_map};
@@ -45,4 +47,19 @@ fn printable(text: &str) -> String {
 /// A tenth of a pixel is as fine as anyone sees.
 fn px(value: f32) -> String {
     format!("{value:.1}")
+}
+
+/// The map of a query's answer, as a file of its own.
+pub fn draw_near(model: &Model, query: &str, near: &Near, dimensions: usize) -> Result<String> {
+    let style = MapStyle {
+        title: query,
+        ..MapStyle::default()
+    };
+    Ok(
+        draw_map(&model.map(near, dimensions)?, &style, |id| Caption {
+            text: model.word(id).into(),
+            link: None,
+        })
+        .0,
+    )
 }

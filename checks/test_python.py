@@ -1,0 +1,99 @@
+"""The installed Python package, against the command line and gensim."""
+
+import gc
+import multiprocessing
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ciyi
+import served
+from process import ciyi as command
+from setting import ROOT
+from slices import write_lines
+
+
+def test_segment():
+    assert ciyi.segment("我用ｑｑ聊天") == ["我", "用", "QQ", "聊天"]
+    assert ciyi.segment(["銀行", "", "绿色"], "pinyin") == [["yin2hang2"], [], ["lv4se4"]]
+    assert ciyi.segment("頭髮", "char", keep_script=True) == ["頭", "髮"]
+    assert ciyi.segment("喝珍珠奶茶", user_words=["珍珠奶茶"]) == ["喝", "珍珠奶茶"]
+
+
+def test_a_forked_process_has_threads_of_its_own():
+    lines = ["我们", "学校"]
+    expected = ciyi.segment(lines)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(ciyi.segment, (lines,)).get(30) == expected
+
+
+def test_vectors_answer_as_gensim_does(small_workspace, tmp_path):
+    ours, theirs = ciyi.Workspace(small_workspace).vectors("word"), served.export(small_workspace, tmp_path)[1]
+    for query in [("啤酒",), (["北京", "美国"], ["中国"]), ([theirs["咖啡"]],)]:
+        found, expected = dict(ours.most_similar(*query)), dict(theirs.most_similar(*query))
+        assert found == pytest.approx(expected, abs=1e-5)
+    assert ours.similarity("紅茶", "咖啡") == pytest.approx(theirs.similarity("红茶", "咖啡"), abs=1e-5)
+    assert ours.doesnt_match(["啤酒", "咖啡", "数学", "牛奶"]) == "数学"
+    assert ("啤酒" in ours, "啤咖" in ours, len(ours)) == (True, False, len(theirs))
+    np.testing.assert_array_equal(ours[["啤酒", "咖啡"]], theirs[["啤酒", "咖啡"]])
+    assert "咖啡" in ours.map("啤酒")._repr_svg_()
+
+    matrix = ours.vectors
+    assert np.shares_memory(matrix, ours["啤酒"])
+    assert not matrix.flags.owndata
+    assert not matrix.flags.writeable
+    del ours
+    gc.collect()
+    np.testing.assert_array_equal(matrix, theirs.vectors)
+
+
+def test_errors_are_pythons_own(small_workspace, tmp_path):
+    empty = ciyi.Workspace(tmp_path)
+    with pytest.raises(KeyError, match="啤咖"):
+        ciyi.Workspace(small_workspace).vectors()["啤咖"]
+    with pytest.raises(LookupError, match="ciyi train"):
+        empty.vectors()
+    with pytest.raises(FileNotFoundError, match="nothing"):
+        empty.train(tmp_path / "nothing.txt")
+    with pytest.raises(ValueError, match="dims"):
+        empty.train(tmp_path, dims=3)
+
+
+def test_senses_are_the_command_lines(sense_workspace, tmp_path):
+    workspace, lines = ciyi.Workspace(sense_workspace), ["她在院子裡彈<鋼琴>給我們聽。", "", "我喝<啤酒>"]
+    file, out = write_lines(tmp_path / "lines.txt", lines), tmp_path / "out.npy"
+    command(sense_workspace, "embed", file, "--out", out)
+    np.testing.assert_array_equal(ciyi.Encoder(workspace=sense_workspace).embed(lines), np.load(out))
+    assert workspace.tag(lines) == command(sense_workspace, "senses", "tag", file, "--json").json_lines()
+    assert workspace.suggest(5) == command(sense_workspace, "relations", "suggest", "-n5", "--json").json_lines()
+    assert workspace.rank("鋼琴", "琴") == command(sense_workspace, "relations", "rank", "鋼琴", "琴", "--json").json()
+
+
+def test_ctrl_c_stops_training_while_other_threads_run(data, tmp_path):
+    # The timer's thread can only fire if training has let go of the GIL.
+    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        ciyi.Workspace(tmp_path).train(data / "wikipedia", epochs=1000)
+    assert ciyi.Workspace(tmp_path).info()["models"] == []
+
+
+def test_the_wheel_has_the_command(small_workspace):
+    near = [Path(sys.executable).with_name("ciyi"), "-w", small_workspace, "near"]
+    assert "咖啡" in subprocess.check_output([*near, "啤酒"], encoding="utf-8")
+    assert subprocess.run([*near, "啤咖"], capture_output=True).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "printed"), [("segment", "yin2hang2"), ("train", ", 50)"), ("embed", "1."), ("senses", "→")]
+)
+def test_examples_run(sense_workspace, data, tmp_path, name, printed):
+    env = {**os.environ, "CIYI_WORKSPACE": str(shutil.copytree(sense_workspace, tmp_path / "ws"))}
+    script = [sys.executable, ROOT / "examples" / f"{name}.py", data / "wikipedia"]
+    assert printed in subprocess.check_output(script, env=env, encoding="utf-8")

@@ -1,0 +1,140 @@
+//! Calls on lists of sentences: segmenting, encoding and tagging.
+
+use std::path::PathBuf;
+
+use ciyi::{EncoderOptions, Segmenter, Steps, Tokens, Unit, UserWord};
+use foldhash::HashMap;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyList, PyString};
+use rayon::prelude::*;
+
+use crate::call::{long, parse, plain, quick};
+use crate::matrix;
+use crate::workspace::open;
+
+fn borrowed(lines: &[PyBackedStr]) -> Vec<&str> {
+    lines.iter().map(|line| &**line).collect()
+}
+
+#[pyfunction]
+pub fn segment_lines<'py>(
+    py: Python<'py>,
+    lines: Vec<PyBackedStr>,
+    unit: &str,
+    keep_script: bool,
+    user_words: Vec<PyBackedStr>,
+) -> PyResult<Vec<Bound<'py, PyList>>> {
+    /// Lines between looks for Ctrl-C.
+    const BATCH: usize = 20_000;
+    let (unit, user_words): (Unit, Vec<UserWord>) = (
+        parse(unit)?,
+        user_words
+            .iter()
+            .map(|line| parse(line))
+            .collect::<PyResult<_>>()?,
+    );
+    let segmenter = quick(py, || Ok(Segmenter::new(&user_words, keep_script)))?;
+    let spaced = |tokens: &mut Tokens, line: &PyBackedStr| {
+        let mut out = String::with_capacity(2 * line.len());
+        segmenter.write(line, unit, tokens, &mut out);
+        out
+    };
+    // Making a Python string costs more than finding the word did, so each is made once.
+    let (mut strings, mut lists) = (HashMap::<Box<str>, Bound<PyString>>::default(), Vec::new());
+    for batch in lines.chunks(BATCH) {
+        let spaced: Vec<String> = match batch {
+            [line] => vec![py.detach(|| spaced(&mut Tokens::default(), line))],
+            _ => quick(py, || {
+                Ok(batch.par_iter().map_init(Tokens::default, spaced).collect())
+            })?,
+        };
+        for line in &spaced {
+            let string = |token: &str| {
+                strings.get(token).cloned().unwrap_or_else(|| {
+                    strings
+                        .entry(token.into())
+                        .or_insert(PyString::new(py, token))
+                        .clone()
+                })
+            };
+            lists.push(PyList::new(
+                py,
+                line.split_ascii_whitespace()
+                    .map(string)
+                    .collect::<Vec<_>>(),
+            )?);
+        }
+        py.check_signals()?;
+    }
+    Ok(lists)
+}
+
+/// A BERT that gives a marked word a vector in its sentence.
+#[pyclass(frozen, module = "ciyi")]
+pub struct Encoder(ciyi::Encoder);
+
+#[pymethods]
+impl Encoder {
+    #[new]
+    #[pyo3(signature = (model = None, precision = "int8", *, workspace = None))]
+    fn new(
+        py: Python,
+        model: Option<PathBuf>,
+        precision: &str,
+        workspace: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        let (options, workspace) = (encoder_options(model, precision)?, open(workspace)?);
+        long(py, |job| workspace.encoder(&options, job)).map(Self)
+    }
+
+    /// A row for each sentence's first <marked> word. A blank sentence gives zeros.
+    fn embed(&self, py: Python, sentences: Vec<PyBackedStr>) -> PyResult<Py<PyAny>> {
+        matrix::owned(
+            py,
+            long(py, |job| {
+                ciyi::embed_lines(&self.0, &borrowed(&sentences), job)
+            })?,
+            self.0.dim(),
+        )
+    }
+}
+
+pub fn encoder_options(model: Option<PathBuf>, precision: &str) -> PyResult<EncoderOptions> {
+    let model = model.map_or_else(
+        || ciyi::DEFAULT_MODEL.into(),
+        |model| model.display().to_string(),
+    );
+    Ok(EncoderOptions {
+        model,
+        precision: parse(precision)?,
+    })
+}
+
+/// A workspace's tagger by itself, which needs only `Workspace.tagger_files()`.
+#[pyclass(frozen, module = "ciyi")]
+pub struct Tagger(ciyi::Tagger);
+
+#[pymethods]
+impl Tagger {
+    #[new]
+    fn new(py: Python, workspace: PathBuf, model: &str) -> PyResult<Self> {
+        quick(py, || ciyi::Workspace::new(workspace).tagger(Some(model))).map(Self)
+    }
+
+    /// Like `Workspace.tag`.
+    fn tag(&self, py: Python, sentences: Vec<PyBackedStr>) -> PyResult<Py<PyAny>> {
+        plain(py, long(py, |job| tag(&self.0, &sentences, job))?)
+    }
+}
+
+pub fn tag(
+    tagger: &ciyi::Tagger,
+    sentences: &[PyBackedStr],
+    job: &ciyi::Job,
+) -> ciyi::Result<Vec<Vec<ciyi::Tagged>>> {
+    tagger.tag(
+        &borrowed(sentences),
+        &job.stage("Tagging", Steps::Items(sentences.len() as u64)),
+    )
+}

@@ -1,0 +1,277 @@
+//! The workspace's jobs. Each returns what its command prints with `--json`.
+
+use std::path::PathBuf;
+
+use ciyi::{Classical, CorpusOptions, Explorer, ExportFormat, TrainOptions};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyDict;
+
+use crate::call::{invalid, long, parse, plain, quick, raise, reading};
+use crate::text::{encoder_options, tag};
+use crate::vectors::Model;
+
+type Plain = PyResult<Py<PyAny>>;
+
+/// The workspace that the command line would use.
+pub fn open(path: Option<PathBuf>) -> PyResult<ciyi::Workspace> {
+    let path = path.or_else(|| std::env::var_os("CIYI_WORKSPACE").map(PathBuf::from));
+    path.map_or_else(ciyi::Workspace::for_user, |path| {
+        Ok(ciyi::Workspace::new(path))
+    })
+    .map_err(raise)
+}
+
+#[derive(FromPyObject)]
+enum OneOrMore<T> {
+    One(T),
+    More(Vec<T>),
+}
+
+impl<T> OneOrMore<T> {
+    fn into_vec(self) -> Vec<T> {
+        match self {
+            Self::One(one) => vec![one],
+            Self::More(more) => more,
+        }
+    }
+}
+
+#[pyclass(frozen, subclass, module = "ciyi")]
+pub struct Workspace(Explorer);
+
+// Python's keyword arguments are Rust's parameters.
+#[allow(clippy::too_many_arguments)]
+#[pymethods]
+impl Workspace {
+    #[new]
+    #[pyo3(signature = (path = None))]
+    fn new(path: Option<PathBuf>) -> PyResult<Self> {
+        Ok(Self(Explorer::new(open(path)?)))
+    }
+
+    /// The workspace's folder.
+    #[getter]
+    fn path(&self) -> PathBuf {
+        self.0.workspace().root().into()
+    }
+
+    /// What it holds.
+    fn info(&self, py: Python) -> Plain {
+        plain(py, long(py, |job| self.0.workspace().info(job))?)
+    }
+
+    /// Trains models on files or folders. `settings` are dim, window, negative, sample, epochs,
+    /// min_count, rate, cbow and seed.
+    #[pyo3(signature = (corpus, unit = None, *, name = None, pretokenized = false, keep_script = false, keep_duplicates = false,
+        no_new_words = false, user_dict = None, encoding = None, skip_invalid = false, force = false, **settings))]
+    fn train(
+        &self,
+        py: Python,
+        corpus: OneOrMore<PathBuf>,
+        unit: Option<OneOrMore<String>>,
+        name: Option<String>,
+        pretokenized: bool,
+        keep_script: bool,
+        keep_duplicates: bool,
+        no_new_words: bool,
+        user_dict: Option<PathBuf>,
+        encoding: Option<&str>,
+        skip_invalid: bool,
+        force: bool,
+        settings: Option<Bound<PyDict>>,
+    ) -> Plain {
+        let settings: String = py
+            .import("json")?
+            .call_method1("dumps", (settings.unwrap_or_else(|| PyDict::new(py)),))?
+            .extract()?;
+        let read = reading(encoding, skip_invalid)?;
+        let user_words = user_dict
+            .map(|path| ciyi::read_user_dictionary(&path, read))
+            .transpose()
+            .map_err(raise)?
+            .unwrap_or_default();
+        let options = TrainOptions {
+            units: unit.map_or(Ok(ciyi::Unit::ALL.into()), |names| {
+                names.into_vec().iter().map(|name| parse(name)).collect()
+            })?,
+            name,
+            corpus: CorpusOptions {
+                read,
+                pretokenized,
+                keep_script,
+                keep_duplicates,
+                no_new_words,
+                user_words,
+            },
+            settings: serde_json::from_str(&settings).map_err(invalid)?,
+            force,
+        };
+        plain(
+            py,
+            long(py, |job| {
+                self.0.workspace().train(&corpus.into_vec(), &options, job)
+            })?,
+        )
+    }
+
+    /// Builds the model `blend`.
+    #[pyo3(signature = (name = None, *, model = None, force = false))]
+    fn blend(&self, py: Python, name: Option<&str>, model: Option<PathBuf>, force: bool) -> Plain {
+        let options = encoder_options(model, "int8")?;
+        plain(
+            py,
+            long(py, |job| {
+                self.0.workspace().blend(name, &options, force, job)
+            })?,
+        )
+    }
+
+    /// Stores a file of vectors as a model.
+    #[pyo3(signature = (path, name, *, encoding = None, skip_invalid = false, force = false))]
+    fn import_vectors(
+        &self,
+        py: Python,
+        path: PathBuf,
+        name: &str,
+        encoding: Option<&str>,
+        skip_invalid: bool,
+        force: bool,
+    ) -> Plain {
+        let read = reading(encoding, skip_invalid)?;
+        plain(
+            py,
+            long(py, |job| {
+                self.0
+                    .workspace()
+                    .import_vectors(&path, name, read, force, job)
+            })?,
+        )
+    }
+
+    /// Writes a model in word2vec's format.
+    #[pyo3(signature = (name, path, *, binary = false, force = false))]
+    fn export_vectors(
+        &self,
+        py: Python,
+        name: &str,
+        path: PathBuf,
+        binary: bool,
+        force: bool,
+    ) -> Plain {
+        let format = if binary {
+            ExportFormat::Binary
+        } else {
+            ExportFormat::Text
+        };
+        plain(
+            py,
+            long(py, |job| {
+                self.0
+                    .workspace()
+                    .export_vectors(name, &path, format, force, job)
+            })?,
+        )
+    }
+
+    fn _model(&self, py: Python, name: Option<&str>) -> PyResult<Model> {
+        quick(py, || self.0.model(name)).map(Model)
+    }
+
+    /// A page of a word's sentences in the corpus, and its collocates.
+    #[pyo3(signature = (word, n = 20, page = 1, *, name = None))]
+    fn concordance(
+        &self,
+        py: Python,
+        word: &str,
+        n: usize,
+        page: usize,
+        name: Option<&str>,
+    ) -> Plain {
+        plain(
+            py,
+            quick(py, || {
+                ciyi::concordance(&self.0.workspace().corpus(name)?, word, page, n)
+            })?,
+        )
+    }
+
+    /// Imports a lexicon, or the Ministry of Education's dictionary.
+    #[pyo3(signature = (path, *, encoding = None, skip_invalid = false, force = false))]
+    fn import_wordnet(
+        &self,
+        py: Python,
+        path: PathBuf,
+        encoding: Option<&str>,
+        skip_invalid: bool,
+        force: bool,
+    ) -> Plain {
+        let read = reading(encoding, skip_invalid)?;
+        plain(
+            py,
+            long(py, |job| {
+                self.0.workspace().import_wordnet(&path, read, force, job)
+            })?,
+        )
+    }
+
+    /// The wordnet's entries for a word.
+    fn senses(&self, py: Python, word: &str) -> Plain {
+        plain(
+            py,
+            ciyi::entries(quick(py, || self.0.review())?.lexicon(), word).map_err(raise)?,
+        )
+    }
+
+    /// Builds the sense vectors.
+    #[pyo3(signature = (model = None, precision = "int8"))]
+    fn build_senses(&self, py: Python, model: Option<PathBuf>, precision: &str) -> Plain {
+        let options = encoder_options(model, precision)?;
+        plain(
+            py,
+            long(py, |job| self.0.workspace().build_senses(&options, job))?,
+        )
+    }
+
+    /// All sense pairs of two lemmas, best first.
+    #[pyo3(signature = (word, head, method = "best"))]
+    fn rank(&self, py: Python, word: &str, head: &str, method: &str) -> Plain {
+        let method = parse(method)?;
+        plain(py, quick(py, || self.0.linker()?.rank(word, head, method))?)
+    }
+
+    /// Links that the wordnet lacks, most confident first.
+    #[pyo3(signature = (n = None, method = "best"))]
+    fn suggest(&self, py: Python, n: Option<usize>, method: &str) -> Plain {
+        let method = parse(method)?;
+        let mut links = long(py, |_| {
+            self.0.linker()?.suggest(method, Classical::default())
+        })?;
+        links.truncate(n.unwrap_or(usize::MAX));
+        plain(py, links)
+    }
+
+    /// The senses of a sentence's <marked> words, or of all its known words. A list of sentences
+    /// gives a list of those.
+    fn tag(&self, py: Python, text: OneOrMore<PyBackedStr>) -> Plain {
+        let (is_one, sentences) = (matches!(text, OneOrMore::One(_)), text.into_vec());
+        let tagged = long(py, |job| tag(self.0.linker()?.tagger()?, &sentences, job))?;
+        if is_one {
+            plain(py, &tagged[0])
+        } else {
+            plain(py, tagged)
+        }
+    }
+
+    /// The files that a `Tagger` needs of this workspace, and the folder of its BERT.
+    fn tagger_files(&self, py: Python) -> PyResult<(Vec<PathBuf>, PathBuf)> {
+        quick(py, || self.0.workspace().tagger_files())
+    }
+}
+
+/// The folder of a BERT, downloaded first if need be.
+#[pyfunction]
+pub fn model_folder(py: Python, model: Option<PathBuf>) -> PyResult<PathBuf> {
+    let options = encoder_options(model, "int8")?;
+    long(py, |job| options.folder(job))
+}
