@@ -12,7 +12,7 @@ from sklearn.manifold import Isomap
 
 import isomap
 import served
-from server import Server
+from server import Server, running
 
 
 @pytest.fixture(scope="module")
@@ -46,18 +46,27 @@ def test_a_map_has_at_most_300_words(server: Server) -> None:
     assert server.get("/api/map", q="中国", n=301)[0] == 400
 
 
-def test_every_path_answers_as_described(server: Server) -> None:
-    description = server.json("/api/openapi.json")
-    assert description["paths"]
-    for path, methods in description["paths"].items():
-        if "get" not in methods:
-            continue
-        status, body = server.get(path.format(name="word"), q="啤酒")
-        assert status == 200, path
-        [(kind, content)] = methods["get"]["responses"]["200"]["content"].items()
-        answer = json.loads(body) if kind == "application/json" else body.decode()
-        assert answer, path
-        jsonschema.validate(answer, content["schema"])
+def test_every_path_answers_as_described(sense_workspace: Path) -> None:
+    with running(sense_workspace, "serve") as server:
+        paths = server.json("/api/openapi.json")["paths"]
+        readable = {path: methods["get"] for path, methods in paths.items() if "get" in methods}
+        assert readable
+        for path, method in readable.items():
+            status, body = server.get(path.format(name="word"), q="啤酒")
+            assert status == 200, path
+            [(kind, content)] = method["responses"]["200"]["content"].items()
+            answer = json.loads(body) if kind == "application/json" else body.decode()
+            assert answer, path
+            jsonschema.validate(answer, content["schema"])
+
+
+def test_a_stranger_gets_no_sentences_and_no_senses(sense_workspace: Path) -> None:
+    private = ["/api/concordance", "/api/tag", "/tag", "/discover", "/define", "/review", "/report"]
+    with running(sense_workspace, "serve", "--token=a-token-for-tests") as server:
+        assert [server.get(path, q="啤酒")[0] for path in private] == [401] * len(private)
+        assert server.post("/api/senses", {"reviewer": "a", "word": "茶"})[0] == 401
+        status, page = server.get("/", q="啤酒", by_sense="true")
+        assert (status, b'id="sentences"' in page) == (200, False)
 
 
 def test_sums_and_failures_are_as_described(server: Server) -> None:

@@ -6,10 +6,20 @@ import pytest
 import wn
 import wn.lmf
 import wn.validate
-from CwnGraph import CwnImage
 
 import cwn
 from process import ciyi
+
+
+@pytest.fixture
+def images(tmp_path, monkeypatch):
+    """CwnGraph's class. The package downloads a list of images, unless the home folder has one."""
+    (tmp_path / ".cwn_graph").mkdir()
+    (tmp_path / ".cwn_graph" / "manifest.json").write_text('{"images": [{"tag": "none"}]}')
+    monkeypatch.setenv("HOME", str(tmp_path))
+    from CwnGraph import CwnImage
+
+    return CwnImage
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +44,7 @@ def assert_valid(xml, data):
     subprocess.run(["xmllint", "--noout", "--nonet", "--dtdvalid", dtd, xml], check=True)
 
 
-def test_wn_lmf_is_valid_and_has_the_accepted_links(reviewed, data, tmp_path):
+def test_wn_lmf_is_valid_and_has_the_accepted_links(reviewed, images, data, tmp_path):
     workspace, links = reviewed
     xml = tmp_path / "cwn.xml"
     ciyi(workspace, "wordnet", "export", xml)
@@ -52,7 +62,7 @@ def test_wn_lmf_is_valid_and_has_the_accepted_links(reviewed, data, tmp_path):
     def every_sense(workspace):
         image = tmp_path / "again.pyobj"
         ciyi(workspace, "wordnet", "export", image, "--force")
-        return {id: node for id, node in CwnImage.load(str(image)).V.items() if "def" in node}
+        return {id: node for id, node in images.load(str(image)).V.items() if "def" in node}
 
     ciyi(tmp_path / "back", "wordnet", "import", xml)
     assert every_sense(tmp_path / "back") == every_sense(workspace)
@@ -67,15 +77,15 @@ def test_the_formats_own_example_stays_valid_and_whole(workspace, data, tmp_path
     assert after["lexicons"] == before["lexicons"]
 
 
-def test_cwngraph_loads_the_image(reviewed, tmp_path):
+def test_cwngraph_loads_the_image(reviewed, images, tmp_path):
     workspace, links = reviewed
     ciyi(workspace, "wordnet", "export", tmp_path / "cwn.pyobj")
-    image = CwnImage.load(str(tmp_path / "cwn.pyobj"))
+    image = images.load(str(tmp_path / "cwn.pyobj"))
     for lower, upper in links:
         assert upper in [sense.id for sense in image.from_sense_id(lower).hypernym]
 
 
-def test_an_image_that_cwngraph_wrote_imports(workspace, tmp_path):
+def test_an_image_that_cwngraph_wrote_imports(workspace, images, tmp_path):
     nodes = {
         "000001": {"node_type": "lemma", "lemma": "琴", "lemma_sno": 1, "zhuyin": "ㄑㄧㄣˊ"},
         "00000101": {"node_type": "sense", "pos": "Na", "def": "樂器。", "examples": ""},
@@ -85,7 +95,18 @@ def test_an_image_that_cwngraph_wrote_imports(workspace, tmp_path):
         ("000001", "00000101"): {"edge_type": "has_sense"},
         ("00000101", "0000010101"): {"edge_type": "has_facet"},
     }
-    CwnImage(nodes, edges, {}).save(str(tmp_path / "small.pyobj"))
+    images(nodes, edges, {}).save(str(tmp_path / "small.pyobj"))
     ciyi(workspace, "wordnet", "import", tmp_path / "small.pyobj")
     [sense] = ciyi(workspace, "wordnet", "show", "琴", "--json").json()[0]["senses"]
     assert (sense["id"], sense["examples"]) == ("00000101", ["搬<琴>。"])
+
+
+def test_written_senses_go_out_validly(workspace, data, tmp_path):
+    out = tmp_path / "out.xml"
+    ciyi(workspace, "wordnet", "import", data / "wn-lmf" / "example.xml")
+    [old] = ciyi(workspace, "wordnet", "show", "grandfather", "--json").json()[0]["senses"]
+    ciyi(workspace, "wordnet", "define", "外公", "--definition=母亲的父亲", "--hypernym", old["id"])
+    ciyi(workspace, "wordnet", "define", "--sense", old["id"], "--example=my grandfather")
+    ciyi(workspace, "wordnet", "export", out)
+    assert_valid(out, data)
+    assert "外公" in out.read_text(encoding="utf-8")

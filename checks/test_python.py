@@ -35,11 +35,16 @@ def test_a_forked_process_has_threads_of_its_own():
 
 
 def test_vectors_answer_as_gensim_does(small_workspace, tmp_path):
-    ours, theirs = ciyi.Workspace(small_workspace).vectors("word"), served.export(small_workspace, tmp_path)[1]
+    ours, theirs = (
+        ciyi.Workspace(small_workspace).vectors("word"),
+        served.export(small_workspace, tmp_path)[1],
+    )
     for query in [("啤酒",), (["北京", "美国"], ["中国"]), ([theirs["咖啡"]],)]:
         found, expected = dict(ours.most_similar(*query)), dict(theirs.most_similar(*query))
         assert found == pytest.approx(expected, abs=1e-5)
-    assert ours.similarity("紅茶", "咖啡") == pytest.approx(theirs.similarity("红茶", "咖啡"), abs=1e-5)
+    assert ours.similarity("紅茶", "咖啡") == pytest.approx(
+        theirs.similarity("红茶", "咖啡"), abs=1e-5
+    )
     assert ours.doesnt_match(["啤酒", "咖啡", "数学", "牛奶"]) == "数学"
     assert ("啤酒" in ours, "啤咖" in ours, len(ours)) == (True, False, len(theirs))
     np.testing.assert_array_equal(ours[["啤酒", "咖啡"]], theirs[["啤酒", "咖啡"]])
@@ -67,13 +72,27 @@ def test_errors_are_pythons_own(small_workspace, tmp_path):
 
 
 def test_senses_are_the_command_lines(sense_workspace, tmp_path):
-    workspace, lines = ciyi.Workspace(sense_workspace), ["她在院子裡彈<鋼琴>給我們聽。", "", "我喝<啤酒>"]
+    workspace, lines = (
+        ciyi.Workspace(sense_workspace),
+        ["她在院子裡彈<鋼琴>給我們聽。", "", "我喝<啤酒>"],
+    )
     file, out = write_lines(tmp_path / "lines.txt", lines), tmp_path / "out.npy"
     command(sense_workspace, "embed", file, "--out", out)
-    np.testing.assert_array_equal(ciyi.Encoder(workspace=sense_workspace).embed(lines), np.load(out))
-    assert workspace.tag(lines) == command(sense_workspace, "senses", "tag", file, "--json").json_lines()
-    assert workspace.suggest(5) == command(sense_workspace, "relations", "suggest", "-n5", "--json").json_lines()
-    assert workspace.rank("鋼琴", "琴") == command(sense_workspace, "relations", "rank", "鋼琴", "琴", "--json").json()
+    np.testing.assert_array_equal(
+        ciyi.Encoder(workspace=sense_workspace).embed(lines), np.load(out)
+    )
+    assert (
+        workspace.tag(lines)
+        == command(sense_workspace, "senses", "tag", file, "--json").json_lines()
+    )
+    assert (
+        workspace.suggest(5)
+        == command(sense_workspace, "relations", "suggest", "-n5", "--json").json_lines()
+    )
+    assert (
+        workspace.rank("鋼琴", "琴")
+        == command(sense_workspace, "relations", "rank", "鋼琴", "琴", "--json").json()
+    )
 
 
 def test_ctrl_c_stops_training_while_other_threads_run(data, tmp_path):
@@ -91,7 +110,8 @@ def test_the_wheel_has_the_command(small_workspace):
 
 
 @pytest.mark.parametrize(
-    ("name", "printed"), [("segment", "yin2hang2"), ("train", ", 50)"), ("embed", "1."), ("senses", "→")]
+    ("name", "printed"),
+    [("segment", "yin2hang2"), ("train", ", 50)"), ("embed", "1."), ("senses", "→")],
 )
 def test_examples_run(sense_workspace, data, tmp_path, name, printed):
     env = {**os.environ, "CIYI_WORKSPACE": str(shutil.copytree(sense_workspace, tmp_path / "ws"))}

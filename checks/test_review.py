@@ -101,3 +101,37 @@ def test_acknowledged_decisions_survive_kill_9(server, workspace):
             one.result()
     assert was_busy
     assert set(acknowledged) <= {decision["id"] for decision in log(workspace)}
+
+
+def test_a_words_sentences_page_and_group_by_sense(page):
+    page.goto("/?q=音乐")
+    first = page.locator(".kwic").inner_text()
+    expect(page.locator(".kwic mark")).to_have_text(["音乐"] * 10)
+    page.locator("#sentences [rel=next]").click()
+    expect(page.locator(".kwic")).not_to_have_text(first)
+    page.goto("/?q=啤酒")
+    page.get_by_role("link", name="By sense").click()
+    expect(page.locator("#sentences circle[opacity]")).to_have_count(80)
+
+
+def test_a_learners_sentence_is_tagged_and_stays_text(page):
+    page.goto("/tag")
+    page.keyboard.type("<script 她喜欢啤酒和钢琴")
+    press(page, "Enter")
+    expect(page.locator(".sentence")).to_have_text("<script 她喜欢啤酒和钢琴")
+    expect(page.locator(".sense h3 a").last).to_have_text("钢琴")
+
+
+def test_a_missing_word_is_defined_and_corrected(page, workspace):
+    page.goto("/discover")
+    assert page.locator("#missing a").count() > 100
+    page.goto("/discover?word=足球队")
+    form = page.locator("form.define").first
+    form.locator("[name=definition]").fill("踢足球的队伍。")
+    form.get_by_role("button").click()
+    expect(page.locator(".sense .definition")).to_have_text("踢足球的隊伍。")
+    page.get_by_role("link", name="Edit").click()
+    page.locator("[name=definition]").fill("一起踢足球的人。")
+    page.get_by_role("button", name="Accept").click()
+    expect(page.locator(".sense .definition")).to_have_text("一起踢足球的人。")
+    assert [d["verdict"] for d in log(workspace)] == ["define", "accept", "correct"]

@@ -24,15 +24,24 @@ def spark(monkeypatch, tmp_path):
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     # Workers must get the model from Spark, and not from this machine's cache.
-    options = {"spark.executorEnv.HF_HUB_CACHE": str(tmp_path), "spark.executorEnv.HF_HUB_OFFLINE": "1"}
+    options = {
+        "spark.executorEnv.HF_HUB_CACHE": str(tmp_path),
+        "spark.executorEnv.HF_HUB_OFFLINE": "1",
+    }
     options |= {"spark.ui.enabled": "false", "spark.local.dir": str(tmp_path)}
-    with SparkSession.builder.master("local-cluster[2,1,1024]").config(map=options).getOrCreate() as spark:
+    with (
+        SparkSession.builder.master("local-cluster[2,1,1024]")
+        .config(map=options)
+        .getOrCreate() as spark
+    ):
         yield spark
 
 
 def executors():
     children = psutil.Process().children(recursive=True)
-    return [p for p in children if p.name() == "java" and "ExecutorBackend" in " ".join(p.cmdline())]
+    return [
+        p for p in children if p.name() == "java" and "ExecutorBackend" in " ".join(p.cmdline())
+    ]
 
 
 def test_results_equal_one_processs(spark, sense_workspace, data, tmp_path, monkeypatch):
@@ -67,8 +76,14 @@ def test_results_equal_one_processs(spark, sense_workspace, data, tmp_path, monk
 
     assert sorted(rows["text"]) == sorted(texts)
     assert rows["tokens"] == ciyi.segment(rows["text"])
-    np.testing.assert_array_equal(rows["vector"], ciyi.Encoder(workspace=sense_workspace).embed(rows["text"]))
+    np.testing.assert_array_equal(
+        rows["vector"], ciyi.Encoder(workspace=sense_workspace).embed(rows["text"])
+    )
     for theirs, ours in zip(rows["senses"], ciyi.Workspace().tag(rows["text"]), strict=True):
-        assert [(w["start"], w["sense"]) for w in theirs] == [(w["start"], w["sense"]) for w in ours]
-        assert [w["confidence"] for w in theirs] == pytest.approx([w["confidence"] for w in ours], abs=1e-5)
+        assert [(w["start"], w["sense"]) for w in theirs] == [
+            (w["start"], w["sense"]) for w in ours
+        ]
+        assert [w["confidence"] for w in theirs] == pytest.approx(
+            [w["confidence"] for w in ours], abs=1e-5
+        )
     assert any(word["sense"] for words in rows["senses"] for word in words)

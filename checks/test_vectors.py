@@ -9,7 +9,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 import slices
-from process import ciyi
+from process import ciyi, peer
 
 
 def train(workspace: Path, corpus: Path, seed: int = 7) -> bytes:
@@ -71,3 +71,11 @@ def test_parquet_is_read_as_its_text_is(tmp_path: Path, corpus: Path, compressio
         return {**model["corpus"], "sources": None}
 
     assert stored(tmp_path / "parquet", parquet) == stored(tmp_path / "text", corpus)
+
+
+def test_scores_are_gensims(workspace: Path, corpus: Path, data: Path) -> None:
+    train(workspace, corpus)
+    sets = [data / "benchmarks" / name for name in ("wordsim-240.txt", "ca8-morphological.txt")]
+    theirs = peer("gensim_score", workspace.with_suffix(".bin"), "word", *sets).json()
+    similarity, analogy = ciyi(workspace, "vectors", "eval", "word", *sets, "--json").json()
+    assert [similarity["spearman"], analogy["cos_add"]] == pytest.approx(theirs, abs=1e-3)

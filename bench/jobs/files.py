@@ -15,7 +15,7 @@ def segment(setting: Setting) -> list[Row]:
     text = slices.news(setting.data, 4_000 if setting.quick else 230_000)
     command = ["segment", text, "--threads", setting.threads]
     ours = median_run(lambda: ciyi(setting.scratch, *command, keep_output=False), 3)
-    theirs = median_run(lambda: example( "jieba_alone", text), 3)
+    theirs = median_run(lambda: example("jieba_alone", text), 3)
     job = f"segment, {text.stat().st_size / 1e6:.0f} MB"
     return [Row(job, "jieba-rs on one thread", "", ours.side(), theirs.side())]
 

@@ -23,7 +23,7 @@ const TEMPLATES: &str = "templates.safetensors";
 pub const TAGGER_FILES: [&str; 4] = [MOMENTS, SPACE, POINTS, TEMPLATES];
 /// The weights of the three cosines and of the sense's place in its entry, for a lexicon with too
 /// few examples to fit its own.
-const WEIGHTS: [f32; 4] = [20.0, 3.0, 3.0, -0.2];
+const WEIGHTS: [f32; 4] = [17.5, 9.0, 4.0, 0.0];
 /// The share of the mean variance that is added to each, so that no rare direction blows up.
 const SHRINKAGE: f32 = 0.3;
 /// Enough held-out examples to fit four weights.
@@ -215,9 +215,6 @@ pub(crate) fn write(
         dim,
         &(0..parts[0].len()).map(template).collect::<Vec<f32>>(),
     )?;
-    if std::env::var("DEBUG").is_ok() {
-        eprintln!("{weights:?} {typical} {boundary}");
-    }
     let numbers = [weights[3], typical, boundary];
     TensorWriter::default()
         .add("whitening", &[dim, dim], &whitening)
@@ -278,8 +275,7 @@ fn whitening(
     }
     let pairs = eigenpairs(&within, dim);
     // With few examples for each dimension, most of what they show is chance.
-    let shrinkage = std::env::var("SHRINK").map_or(SHRINKAGE, |v| v.parse().unwrap())
-        + 20.0 * dim as f32 / (examples + 1) as f32;
+    let shrinkage = SHRINKAGE + 20.0 * dim as f32 / (examples + 1) as f32;
     let floor = shrinkage * pairs.iter().map(|pair| pair.0).sum::<f32>() / dim as f32 + 1e-6;
     Ok(pairs
         .iter()

@@ -70,7 +70,16 @@ pub(crate) fn choose(before: &str, [usual, other]: [char; 2], after: &str) -> ch
     const MARGIN: f64 = 2.0;
     let (before, after) = (dictionary::last(before, 3), dictionary::first(after, 3));
     let text = |form| format!("{before}{form}{after}");
-    let in_word = |form| dictionary::has_word_at(&text(form), before.chars().count());
+    // After a verb, 著 only seems to begin a word such as 著書, so what follows counts only at a start.
+    let in_word = |form| {
+        dictionary::has_word_at(
+            &format!(
+                "{before}{form}{}",
+                if before.is_empty() { after } else { "" }
+            ),
+            before.chars().count(),
+        )
+    };
     // The usual form has the lead, unless only the other one makes a word here.
     let lead = if in_word(other) && !in_word(usual) {
         -MARGIN

@@ -15,9 +15,9 @@ use crate::{EncoderOptions, Workspace};
 const DISTILLED_WORDS: usize = 20_000;
 /// The length of BERT's part of a blend, where the corpus's is 1. More would let words with the
 /// same characters crowd out words with the same meaning.
-const BERT_WEIGHT: f32 = 0.7;
+const BERT_WEIGHT: f32 = 0.62;
 /// How many dimensions a blend has beyond those of its word model.
-const EXTRA_DIMENSIONS: usize = 100;
+const EXTRA_DIMENSIONS: usize = 200;
 /// BERT's vectors tell one, two and more characters apart, which would otherwise sort the
 /// neighbours. So each of these lengths is standardised by itself.
 const LENGTHS: usize = 3;

@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use ciyi_base::{Error, IoContext, Result, Slot};
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 
 /// Well inside every file system's limit, with room for a suffix such as `-pinyin`.
 const MAX_NAME_CHARS: usize = 60;
@@ -24,8 +25,8 @@ impl Workspace {
     /// The workspace in the platform's per-user data folder.
     pub fn for_user() -> Result<Self> {
         let missing = "there is no home folder; name a workspace with --workspace DIR";
-        let data = dirs::data_local_dir().ok_or_else(|| Error::Missing(missing.into()))?;
-        Ok(Self::new(data.join("ciyi")))
+        let folders = choose_native_strategy().map_err(|_| Error::Missing(missing.into()))?;
+        Ok(Self::new(folders.data_dir().join("ciyi")))
     }
 
     /// Its folder.

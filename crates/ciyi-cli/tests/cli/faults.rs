@@ -97,6 +97,8 @@ fn two_commands_at_once_both_succeed() {
 fn a_damaged_file_gives_the_right_answer_or_its_name_and_the_fix() {
     let sandbox = full();
     let before = state(&sandbox);
+    // An encoder's cache mends itself, under a new name.
+    let is_kept = |file: &&String| !file.ends_with("lock") && !file.contains("encoders");
     let readers_of = |file: &str| match file.split(['/', '\\']).nth(1).unwrap() {
         "models" => 0..3,
         "corpora" => 3..4,
@@ -104,11 +106,7 @@ fn a_damaged_file_gives_the_right_answer_or_its_name_and_the_fix() {
         "review.sqlite" => 7..8,
         _ => 5..7,
     };
-    for file in sandbox
-        .files("workspace")
-        .iter()
-        .filter(|file| !file.ends_with("lock"))
-    {
+    for file in sandbox.files("workspace").iter().filter(is_kept) {
         let sound = sandbox.read(file);
         let mut flipped = sound.clone();
         flipped[sound.len() - 2] ^= 0x10;

@@ -23,7 +23,8 @@ fn variants(text: &str) -> Vec<(Vec<u8>, &'static str)> {
 #[test]
 fn marks_line_ends_and_encodings_change_nothing() {
     let sandbox = built();
-    sandbox.write("corpus.txt", corpus());
+    // The mark keeps it UTF-8 beside a dictionary in another encoding.
+    sandbox.write("corpus.txt", format!("\u{FEFF}{}", corpus()));
     sandbox.ok(&format!("train corpus.txt --unit word {SMALL}"));
     for (command, text) in [
         ("segment 文件", "我们的学校\n\n你好\n"),

@@ -18,7 +18,11 @@ def segment(  # type: ignore[overload-overlap]
 ) -> list[str]: ...
 @overload
 def segment(
-    text: Iterable[str], unit: Unit = ..., *, keep_script: bool = ..., user_words: Sequence[str] = ...
+    text: Iterable[str],
+    unit: Unit = ...,
+    *,
+    keep_script: bool = ...,
+    user_words: Sequence[str] = ...,
 ) -> list[list[str]]: ...
 def segment(
     text: str | Iterable[str],

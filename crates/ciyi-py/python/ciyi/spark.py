@@ -27,7 +27,13 @@ from ciyi import _ciyi
 _SENSE = [("sense", pa.string()), ("confidence", pa.float32())]
 _PLACE = [("word", pa.string()), ("start", pa.int32()), ("end", pa.int32())]
 _TAGS = pa.list_(pa.struct([*_PLACE, *_SENSE, ("runners_up", pa.list_(pa.struct(_SENSE)))]))
-_MODEL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "vocab.txt"]
+_MODEL_FILES = [
+    "config.json",
+    "model.safetensors",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "vocab.txt",
+]
 
 
 def segment(
@@ -43,7 +49,9 @@ def segment(
     kind = pa.list_(pa.string())
 
     def tokens(texts: list[str]) -> pa.Array:
-        return pa.array(ciyi.segment(texts, unit, keep_script=keep_script, user_words=user_words), kind)
+        return pa.array(
+            ciyi.segment(texts, unit, keep_script=keep_script, user_words=user_words), kind
+        )
 
     return _with_column(df, column, output, kind, tokens)
 
@@ -67,15 +75,23 @@ def embed(
     return _with_column(df, column, output, pa.list_(pa.float32()), vectors)
 
 
-def tag(df: DataFrame, workspace: ciyi.Workspace, column: str = "text", output: str = "senses") -> DataFrame:
+def tag(
+    df: DataFrame, workspace: ciyi.Workspace, column: str = "text", output: str = "senses"
+) -> DataFrame:
     """Adds the senses of each sentence's words, as `Workspace.tag` gives them."""
     files, model = workspace.tagger_files()
     archives = _share(df.sparkSession.sparkContext, workspace.path, files), _share_model(df, model)
-    return _with_column(df, column, output, _TAGS, lambda texts: pa.array(_tagger(*archives).tag(texts), _TAGS))
+    return _with_column(
+        df, column, output, _TAGS, lambda texts: pa.array(_tagger(*archives).tag(texts), _TAGS)
+    )
 
 
 def _with_column(
-    df: DataFrame, column: str, output: str, kind: pa.DataType, compute: Callable[[list[str]], pa.Array]
+    df: DataFrame,
+    column: str,
+    output: str,
+    kind: pa.DataType,
+    compute: Callable[[list[str]], pa.Array],
 ) -> DataFrame:
     if column not in df.columns or output in df.columns:
         raise ValueError(f"the DataFrame must have the column {column}, and not yet {output}")
@@ -84,9 +100,13 @@ def _with_column(
         task = TaskContext.get()
         ciyi.set_threads(task.cpus() if task else 0)
         for batch in batches:
-            yield batch.append_column(output, compute(batch.column(column).fill_null("").to_pylist()))
+            yield batch.append_column(
+                output, compute(batch.column(column).fill_null("").to_pylist())
+            )
 
-    return df.mapInArrow(extend, StructType([*df.schema, StructField(output, from_arrow_type(kind))]))
+    return df.mapInArrow(
+        extend, StructType([*df.schema, StructField(output, from_arrow_type(kind))])
+    )
 
 
 def _share_model(df: DataFrame, folder: Path) -> str:

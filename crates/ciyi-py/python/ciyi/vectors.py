@@ -68,13 +68,20 @@ class Vectors:
         return np.asarray(self._model.direction(term)[0] if isinstance(term, str) else term)
 
     def most_similar(
-        self, positive: Term | Sequence[Term] = (), negative: Term | Sequence[Term] = (), topn: int = 10
+        self,
+        positive: Term | Sequence[Term] = (),
+        negative: Term | Sequence[Term] = (),
+        topn: int = 10,
     ) -> list[tuple[str, float]]:
         """The words nearest to a sum and difference of words or vectors, with their cosines."""
-        added, taken = ([t] if isinstance(t, str | np.ndarray) else list(t) for t in (positive, negative))
+        added, taken = (
+            [t] if isinstance(t, str | np.ndarray) else list(t) for t in (positive, negative)
+        )
         if not added + taken:
             raise ValueError("give a positive or a negative word")
-        query = np.sum([*map(self._direction, added), *(-self._direction(t) for t in taken)], axis=0)
+        query = np.sum(
+            [*map(self._direction, added), *(-self._direction(t) for t in taken)], axis=0
+        )
         found = (self._model.find(term) for term in added + taken if isinstance(term, str))
         return self._model.nearest(query.tolist(), topn, [i for i in found if i is not None])
 

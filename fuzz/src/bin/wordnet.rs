@@ -1,0 +1,4 @@
+//! WN-LMF and tables of senses.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| ciyi_fuzz::round_trip(&ciyi_fuzz::file("in", bytes)));
