@@ -64,9 +64,9 @@ def test_a_stranger_gets_no_sentences_and_no_senses(sense_workspace: Path) -> No
     private = ["/api/concordance", "/api/tag", "/tag", "/discover", "/define", "/review", "/report"]
     with running(sense_workspace, "serve", "--token=a-token-for-tests") as server:
         assert [server.get(path, q="啤酒")[0] for path in private] == [401] * len(private)
-        assert server.post("/api/senses", {"reviewer": "a", "word": "茶"})[0] == 401
         status, page = server.get("/", q="啤酒", by_sense="true")
         assert (status, b'id="sentences"' in page) == (200, False)
+        assert server.post("/api/senses", {"reviewer": "a", "word": "茶"})[0] == 401
 
 
 def test_sums_and_failures_are_as_described(server: Server) -> None:

@@ -96,6 +96,8 @@ def test_senses_are_the_command_lines(sense_workspace, tmp_path):
 
 
 def test_ctrl_c_stops_training_while_other_threads_run(data, tmp_path):
+    # A process that was started in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can only fire if training has let go of the GIL.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):

@@ -86,10 +86,36 @@ pub fn standardise(row: &mut [f32], moments: &[f32]) {
         .for_each(|((x, mean), scale)| *x = (*x - mean) * scale);
 }
 
+/// The sum of the outer products of each row of `a` with the same row of `b`.
+pub fn cross(a: &[f32], b: &[f32], rows: usize) -> Vec<f32> {
+    let [a, b] = [a, b].map(|values| Matrix::from_data([rows, values.len() / rows], values));
+    product(a.transposed(), b)
+}
+
 /// The sum of each row's outer product with itself.
 pub fn scatter(rows: &[f32], dim: usize) -> Vec<f32> {
     let rows = Matrix::from_data([rows.len() / dim, dim], rows);
     product(rows.transposed(), rows)
+}
+
+/// Ridge regression: a row of `dim` weights for each output, from the [`scatter`] of the inputs and
+/// the [`cross`] of the outputs with them.
+pub fn ridge(scatter: &[f32], cross: &[f32], dim: usize, penalty: f32) -> Vec<f32> {
+    use faer::linalg::solvers::Solve;
+    let matrix = faer::Mat::from_fn(dim, dim, |i, j| {
+        scatter[i * dim + j] + if i == j { penalty } else { 0.0 }
+    });
+    let weights = matrix
+        .partial_piv_lu()
+        .solve(faer::MatRef::from_column_major_slice(
+            cross,
+            dim,
+            cross.len() / dim,
+        ));
+    weights
+        .col_iter()
+        .flat_map(|output| output.iter().copied())
+        .collect()
 }
 
 /// The eigenvalues of a symmetric matrix, largest first, each with its unit eigenvector.

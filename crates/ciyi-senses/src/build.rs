@@ -100,7 +100,7 @@ pub fn build(
     // Opened again, so that the ranker's pages and profiles do not count as memory too.
     drop(vectors);
     let vectors = SenseVectors::in_generation(slot, &draft, meta.clone(), lexicon)?;
-    let stage = job.stage("Fitting the tagger", Steps::Items(report.senses as u64));
+    let stage = job.stage("Fitting the tagger", Steps::Items(2 * report.senses as u64));
     crate::tagger::write(&draft, lexicon, &vectors, &stage)?;
     draft.commit(&Meta { ranker, ..meta })?;
     if let Err(error) = remove_unused_shards(slot, job) {

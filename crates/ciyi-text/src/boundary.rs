@@ -6,8 +6,44 @@ use foldhash::HashMap;
 
 use crate::dictionary::{JIEBA, Kind, frequency, kind};
 
-/// Where to cut one of jieba's words, if it is several.
+const FUNCTION_WORDS: &str = "我你您他她它这该此其各每某的了着吗呢啊是在与及或而但并则也就又还却已很较最被把将对从给让以为因等个";
+const NUMERALS: &str = "一二三四五六七八九十百千万亿两几";
+const CLASSIFIERS: &str = "个种位名条座件次年天部项家场届张只支批所首间颗份篇本台辆岁";
+
+/// For each character of three bytes, by [`slot`], a bit for each of those lists that it is in.
+static LISTS: [u8; 1 << 16] = {
+    let (mut lists, all, mut list) = ([0; 1 << 16], [FUNCTION_WORDS, NUMERALS, CLASSIFIERS], 0);
+    while list < all.len() {
+        let mut rest = all[list].as_bytes();
+        while let Some((&bytes, later)) = rest.split_first_chunk() {
+            lists[slot(bytes)] |= 1 << list;
+            rest = later;
+        }
+        list += 1;
+    }
+    lists
+};
+
+/// The code point of three bytes of UTF-8.
+const fn slot([a, b, c]: [u8; 3]) -> usize {
+    (a as usize & 0xF) << 12 | (b as usize & 0x3F) << 6 | c as usize & 0x3F
+}
+
+fn is_in(list: u8, c: char) -> bool {
+    LISTS
+        .get(c as usize)
+        .is_some_and(|lists| lists >> list & 1 == 1)
+}
+
+/// Whether [`boundary`] could cut a word. Few can, and this finds those without a branch.
 #[inline]
+pub(crate) fn may_be_several(word: &[u8]) -> bool {
+    let [first, last] = [word.first_chunk(), word.last_chunk()]
+        .map(|bytes| bytes.map_or(0, |&bytes| LISTS[slot(bytes)]));
+    ((word.len() > 3) & ((first | last | (first >> 1 & last >> 2)) & 1 == 1)) | (word.len() >= 12)
+}
+
+/// Where to cut one of jieba's words, if it is several.
 pub(crate) fn boundary(word: &str) -> Option<usize> {
     let mut chars = word.chars();
     let (first, last) = (chars.next()?, chars.next_back()?);
@@ -54,22 +90,16 @@ fn in_phrase(word: &str) -> Option<usize> {
     })
 }
 
+/// Whether `c` is nearly always a word of its own, and seldom part of a name.
+pub fn is_function_word(c: char) -> bool {
+    is_in(0, c)
+}
+
 /// Whether `c` is a Han numeral.
-#[rustfmt::skip]
 pub fn is_numeral(c: char) -> bool {
-    matches!(c, '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九' | '十' | '百' | '千' | '万' | '亿' | '两' | '几')
+    is_in(1, c)
 }
 
 fn is_classifier(c: char) -> bool {
-    "个种位名条座件次年天部项家场届张只支批所首间颗份篇本台辆岁".contains(c)
-}
-
-/// Whether `c` is nearly always a word of its own, and seldom part of a name.
-#[rustfmt::skip]
-pub fn is_function_word(c: char) -> bool {
-    matches!(c,
-        '我' | '你' | '您' | '他' | '她' | '它' | '这' | '该' | '此' | '其' | '各' | '每' | '某'
-        | '的' | '了' | '着' | '吗' | '呢' | '啊' | '是' | '在' | '与' | '及' | '或' | '而' | '但'
-        | '并' | '则' | '也' | '就' | '又' | '还' | '却' | '已' | '很' | '较' | '最' | '被' | '把'
-        | '将' | '对' | '从' | '给' | '让' | '以' | '为' | '因' | '等' | '个')
+    is_in(2, c)
 }

@@ -8,7 +8,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use jieba_rs::Jieba;
 use serde::{Deserialize, Serialize};
 
-use crate::boundary::boundary;
+use crate::boundary::{boundary, may_be_several};
 use crate::chars::Class;
 use crate::dictionary::{JIEBA, UserWord};
 use crate::normal::Normal;
@@ -174,12 +174,25 @@ impl Segmenter {
     /// Appends the tokens of a line to `out`, with spaces between them. `tokens` is working memory.
     pub fn write(&self, line: &str, unit: Unit, tokens: &mut Tokens, out: &mut String) {
         self.split(line, unit, tokens);
-        for (number, token) in tokens.iter().enumerate() {
-            if number > 0 {
-                out.push(' ');
+        let Tokens {
+            folded,
+            unfolded,
+            spans,
+            ..
+        } = tokens;
+        let text = &unfolded
+            .as_ref()
+            .filter(|_| unit != Unit::Pinyin)
+            .unwrap_or(folded)
+            .text;
+        for span in spans.iter() {
+            match unit {
+                Unit::Pinyin => out.push_str(&pinyin::spell(&text[span.clone()])),
+                _ => out.push_str(&text[span.clone()]),
             }
-            out.push_str(&token.spelling(unit));
+            out.push(' ');
         }
+        out.truncate(out.len() - usize::from(!spans.is_empty()));
     }
 
     /// The tokens of a line, with their places and readings. Characters are read as their word is.
@@ -240,7 +253,12 @@ impl Segmenter {
                 }
                 (Class::Han, _) => {
                     for word in self.jieba().cut(run, true) {
-                        self.refine(word.word, at + word.byte_start, spans);
+                        let (start, word) = (at + word.byte_start, word.word);
+                        if may_be_several(word.as_bytes()) {
+                            self.refine(word, start, spans)
+                        } else {
+                            spans.push(start..start + word.len())
+                        }
                     }
                 }
                 _ => spans.push(range),
@@ -264,7 +282,6 @@ impl Segmenter {
     }
 
     /// Adds one of jieba's words, in parts if it is several.
-    #[inline]
     fn refine(&self, word: &str, at: usize, spans: &mut Vec<Range<usize>>) {
         match boundary(word).filter(|_| !self.user_words.contains(word)) {
             None => spans.push(at..at + word.len()),

@@ -66,7 +66,7 @@ impl Linker {
         const NEW_SENSE: usize = 3;
         let (lexicon, placer) = (self.lexicon(), self.placer()?);
         lexicon.require(word)?;
-        let (senses, tagger) = (self.tagger()?.candidates(word), placer.tagger);
+        let (senses, tagger) = (self.tagger()?.candidates(word, false), placer.tagger);
         let lines = occurrences(corpus, word)?.lines(0, TAGGED_LINES)?;
         let sentences: Vec<_> = lines.iter().map(|line| (line.marked(), 1)).collect();
         let uses: Vec<Use> = placer
@@ -96,7 +96,7 @@ impl Linker {
             .collect();
         let mut groups: Vec<_> = (0..senses.len()).map(|at| (Some(at), Vec::new())).collect();
         for line in (0..uses.len()).filter(|line| !new.iter().any(|group| group.contains(line))) {
-            let best = tagger.choose(lexicon, &senses, &uses[line])?[0].0;
+            let best = tagger.choose(&senses, &uses[line])?[0].0;
             groups[senses.iter().take_while(|&&sense| sense != best).count()]
                 .1
                 .push(line);

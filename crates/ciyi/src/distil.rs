@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use ciyi_base::matrix::{dot, dots, eigenpairs, moments, normalise, scatter, standardise};
+use ciyi_base::matrix::{dot, dots, eigenpairs, moments, normalise, ridge, scatter, standardise};
 use ciyi_base::{Error, Job, Result, Stage, Steps, once};
 use ciyi_bert::{Encoder, Passage, Precision};
 use ciyi_text::Unit;
@@ -213,20 +213,7 @@ fn regress(products: &[f32], axes: &[f32], first: usize, width: usize) -> Vec<f3
         .flat_map(|row| &row[first..])
         .copied()
         .collect();
-    let (pairs, covariances) = (eigenpairs(&inner, hidden), dots(axes, of_bert, width));
-    let ridge = 1e-3 * pairs[0].0 + 1e-6;
-    let solve = |covariance: &[f32]| {
-        let mut weights = vec![0.0; hidden];
-        for (value, vector) in &pairs {
-            let share = dot(covariance, vector) / (value + ridge);
-            weights
-                .iter_mut()
-                .zip(vector)
-                .for_each(|(weight, x)| *weight += share * x);
-        }
-        weights
-    };
-    covariances.chunks(hidden).flat_map(solve).collect()
+    ridge(&inner, &dots(axes, of_bert, width), hidden, 1.0)
 }
 
 impl Workspace {

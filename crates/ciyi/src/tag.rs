@@ -100,8 +100,13 @@ impl Tagger {
         &self.lexicon
     }
 
-    /// The senses of every lemma that a word may stand for.
-    pub(crate) fn candidates(&self, word: &str) -> Vec<usize> {
+    /// The senses of every lemma that a word may stand for. In a Traditional sentence for a Traditional
+    /// lexicon (`is_own`), a lemma stands for itself alone: 面 is not 麵 there.
+    pub(crate) fn candidates(&self, word: &str, is_own: bool) -> Vec<usize> {
+        let exact = self.lexicon.senses_of(word);
+        if is_own && !exact.is_empty() {
+            return exact.into();
+        }
         let lemmas = self.lexicon.lookup(word).into_iter();
         lemmas
             .flat_map(|lemma| self.lexicon.senses_of(lemma))
@@ -111,7 +116,7 @@ impl Tagger {
 
     /// The lexicon's words in a line. Its idea of a word is not always the segmenter's: it has
     /// 化石燃料 whole, and 弹钢琴 as two.
-    fn known_words(&self, line: &str, own: &str) -> Vec<(Range<usize>, Vec<usize>)> {
+    fn known_words(&self, line: &str, own: &str, is_own: bool) -> Vec<(Range<usize>, Vec<usize>)> {
         let mut tokens = Tokens::default();
         self.segmenter.split(line, Unit::Word, &mut tokens);
         let spans: Vec<_> = tokens.iter().map(|token| token.source).collect();
@@ -132,7 +137,7 @@ impl Tagger {
             );
             rest = &rest[joined..];
             let senses = if text.contains(char::is_alphabetic) {
-                self.candidates(text)
+                self.candidates(text, is_own)
             } else {
                 Vec::new()
             };
@@ -151,7 +156,9 @@ impl Tagger {
                     .filter(|halves| halves.iter().all(is_lemma))
                     .take(1)
                     .flatten();
-                words.extend(halves.map(|half| (half.clone(), self.candidates(&line[half]))));
+                words.extend(
+                    halves.map(|half| (half.clone(), self.candidates(&line[half], is_own))),
+                );
             }
         }
         words
@@ -161,12 +168,13 @@ impl Tagger {
     fn read(&self, line: &str) -> Option<Sentence> {
         let Marked { text, spans } = Marked::parse(line);
         let (own, is_marked) = (self.lexicon.in_own_script(&text), !spans.is_empty());
+        let is_own = own == text && ciyi_text::is_traditional(&text);
         let words = match is_marked {
             true => spans
                 .into_iter()
-                .map(|span| (span.clone(), self.candidates(&text[span])))
+                .map(|span| (span.clone(), self.candidates(&text[span], is_own)))
                 .collect(),
-            false => self.known_words(&text, &own),
+            false => self.known_words(&text, &own, is_own),
         };
         let (mut bytes, mut chars) = (0, 0);
         let word = |(number, (span, senses)): (usize, (Range<usize>, _))| {
@@ -237,7 +245,7 @@ impl Tagger {
             .into_par_iter()
             .zip(&uses)
             .try_for_each(|((tagged, _, senses), of)| {
-                let ranked = self.senses.choose(&self.lexicon, senses, of)?.into_iter();
+                let ranked = self.senses.choose(senses, of)?.into_iter();
                 let mut ranked = ranked.map(|(sense, confidence)| RunnerUp {
                     sense: self.lexicon.senses()[sense].id.clone(),
                     confidence,

@@ -35,7 +35,7 @@ const OWN_WORDS: usize = 8192;
 /// How many windows ahead rows are fetched: about as long as main memory takes to answer.
 const AHEAD: usize = 2;
 
-/// Trains a vector for each token of `unit`: the sum of its input and output vectors, centred.
+/// Trains a vector for each token of `unit`: its input vector and some of its output one, centred.
 pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Result<Vectors> {
     settings.check()?;
     let tokens = corpus.info().counts.tokens;

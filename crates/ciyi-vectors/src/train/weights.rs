@@ -67,17 +67,18 @@ impl Weights {
         });
     }
 
-    /// Each word's input row plus its output row, without padding.
+    /// Each word's input row plus a little of its output row, without padding.
     pub fn into_sums(mut self) -> Vec<f32> {
+        /// More of it helps analogies and related words, and costs synonyms their places.
+        const OUTPUT_SHARE: f32 = 0.2;
         let (dim, stride) = (self.dim, self.stride);
-        if let Ok(p) = std::env::var("DUMP") {
-            std::fs::write(p, bytemuck::cast_slice::<f32, u8>(self.rows())).unwrap();
-        }
         let mut sums = vec![0.0; self.words * dim];
         let rows = sums
             .par_chunks_mut(dim)
             .zip(self.rows().par_chunks(2 * stride));
-        rows.for_each(|(sum, rows)| (0..dim).for_each(|i| sum[i] = rows[i] + rows[stride + i]));
+        rows.for_each(|(sum, rows)| {
+            (0..dim).for_each(|i| sum[i] = rows[i] + OUTPUT_SHARE * rows[stride + i])
+        });
         sums
     }
 

@@ -88,6 +88,8 @@ fn example(line: &str, lemma: &str, note: &mut impl FnMut(Fault)) -> Example {
         } else {
             Fault::OtherBrackets
         });
+        // A space that left a mark may now begin or end the sentence.
+        sentence = Marked::parse(sentence.to_string().trim());
     }
     if sentence.spans.iter().any(Range::is_empty) {
         note(Fault::EmptyMark);
@@ -161,7 +163,8 @@ mod tests {
     #[test]
     fn repairs_what_has_one_reading() {
         let split = ["彈", "<", "琴", ">", "\n", "<", "琴", ">", "聲"];
-        let cases: [(&[&str], &str, &[Fault]); 16] = [
+        let cases: [(&[&str], &str, &[Fault]); 17] = [
+            (&["< 琴>聲"], "[琴]聲", &[SpaceInMark]),
             (&["彈<琴>"], "彈[琴]", &[]),
             (&split, "彈[琴]/[琴]聲", &[SplitExamples]),
             (
