@@ -95,13 +95,10 @@ pub fn build(
         shards: shards.names,
         ranker: Ranker::built_in().clone(),
     };
-    let vectors = SenseVectors::in_generation(slot, &draft, meta.clone(), lexicon)?;
-    let ranker = Ranker::fit(lexicon, &vectors)?;
-    // Opened again, so that the ranker's pages and profiles do not count as memory too.
-    drop(vectors);
-    let vectors = SenseVectors::in_generation(slot, &draft, meta.clone(), lexicon)?;
+    let open = || SenseVectors::in_generation(slot, &draft, meta.clone(), lexicon);
+    let ranker = Ranker::fit(lexicon, &open()?)?;
     let stage = job.stage("Fitting the tagger", Steps::Items(2 * report.senses as u64));
-    crate::tagger::write(&draft, lexicon, &vectors, &stage)?;
+    crate::tagger::write(&draft, lexicon, open, &stage)?;
     draft.commit(&Meta { ranker, ..meta })?;
     if let Err(error) = remove_unused_shards(slot, job) {
         job.warn(format!(

@@ -34,7 +34,7 @@ struct HeldOut {
 
 struct Fit<'a> {
     lexicon: &'a Lexicon,
-    vectors: &'a SenseVectors,
+    vectors: SenseVectors,
     dim: usize,
     stage: &'a Stage,
 }
@@ -43,14 +43,15 @@ struct Fit<'a> {
 pub(crate) fn write(
     generation: &Generation,
     lexicon: &Lexicon,
-    vectors: &SenseVectors,
+    open: impl Fn() -> Result<SenseVectors>,
     stage: &Stage,
 ) -> Result<()> {
+    let vectors = open()?;
     let (dim, senses) = (
         vectors.meta().hidden_size,
         Vec::from_iter(0..lexicon.senses().len()),
     );
-    let fit = Fit {
+    let mut fit = Fit {
         lexicon,
         vectors,
         dim,
@@ -59,18 +60,20 @@ pub(crate) fn write(
     let whitening = fit.whitening(&senses)?;
     let (mut means, held) = fit.means(&senses, &whitening)?;
 
-    let gloss = |&sense: &usize| {
-        Ok([
-            vectors.direction(Role::Lemma, sense, usize::MAX)?,
-            vectors.direction(Role::Definition, sense, usize::MAX)?,
-        ]
-        .concat())
-    };
-    let glosses = senses
-        .par_iter()
-        .map(gloss)
-        .collect::<Result<Vec<_>>>()?
-        .concat();
+    // Mapped pages count as memory, so the files are opened anew after each part of them is read.
+    let mut glosses = vec![0.0; senses.len() * 2 * dim];
+    for (part, role) in [Role::Lemma, Role::Definition].into_iter().enumerate() {
+        fit.vectors = open()?;
+        glosses
+            .par_chunks_mut(2 * dim)
+            .enumerate()
+            .try_for_each(|(sense, row)| {
+                fit.vectors
+                    .direction(role, sense, usize::MAX)
+                    .map(|direction| row[part * dim..][..dim].copy_from_slice(&direction))
+            })?;
+    }
+    fit.vectors = open()?;
     let products = scatter(&glosses, 2 * dim);
     let predict = |means: &[f32]| {
         let mut rows = dots(
