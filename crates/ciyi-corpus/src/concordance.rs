@@ -14,8 +14,10 @@ use crate::{Corpus, filter};
 const REACH: usize = 40;
 /// Collocates stand within this many tokens of the word, in its sentence.
 const SPAN: usize = 5;
-/// Collocates are counted in at most this many chunks, some eight million tokens.
-const COUNTED_CHUNKS: usize = 4000;
+/// Collocates are counted in at most this many chunks, some four million tokens, and in about this
+/// many occurrences at most.
+const COUNTED_CHUNKS: usize = 2000;
+const COUNTED_OCCURRENCES: u64 = 20_000;
 
 /// One occurrence, in the corpus's own spelling.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -182,8 +184,13 @@ impl Occurrences<'_> {
         let (mut left, mut right) = self.sides(forms, at);
         let token = forms[at].map(written).unwrap_or_default();
         let (word, space) = token.split_at(token.trim_end().len());
+        let left: String = within_reach(&mut left).into_iter().rev().collect();
         Line {
-            left: within_reach(&mut left).into_iter().rev().collect(),
+            // A closing mark after a full stop belongs to the sentence before.
+            left: left
+                .trim_start_matches(['”', '’', '」', '』', '）', ')'])
+                .trim_start()
+                .into(),
             word: word.into(),
             right: (space.to_owned() + &within_reach(&mut right).concat())
                 .trim_end()
@@ -243,7 +250,9 @@ impl Occurrences<'_> {
             }
             Ok((places.len(), words))
         };
-        let counted = &self.chunks[..self.chunks.len().min(COUNTED_CHUNKS)];
+        let enough =
+            (COUNTED_OCCURRENCES * self.chunks.len() as u64).div_ceil(self.count()) as usize;
+        let counted = &self.chunks[..self.chunks.len().min(COUNTED_CHUNKS).min(enough)];
         let (mut seen, mut counts) = (0, HashMap::<u32, u32>::default());
         for (occurrences, words) in counted
             .par_iter()

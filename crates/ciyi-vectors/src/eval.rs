@@ -77,7 +77,7 @@ impl Benchmark {
                 .filter(|f| !f.is_empty())
                 .collect();
             let is_number = |field: &str| {
-                field
+                ciyi_text::normalize_keeping_script(field)
                     .replace(',', ".")
                     .parse::<f64>()
                     .ok()
@@ -99,7 +99,8 @@ impl Benchmark {
                 [a, b, c, d] if pairs.is_empty() && is_number(d).is_none() => {
                     questions.push([a, b, c, d].map(String::from))
                 }
-                // A title or a header may stand above the first item.
+                // A title or a header may stand above the first item. A row whose score is spoilt may not.
+                [_, _, .., score] if is_spoilt(score) => unread = unread.or(Some(number)),
                 _ if pairs.is_empty() && questions.is_empty() && sections.len() == 1 => {}
                 _ => unread = unread.or(Some(number)),
             }
@@ -113,6 +114,12 @@ impl Benchmark {
             None => Err(Error::in_file(path, advice)),
         }
     }
+}
+
+/// Whether a cell is what a program writes for a number that it lacks.
+fn is_spoilt(cell: &str) -> bool {
+    cell.starts_with('#')
+        || ["nan", "inf", "infinity", "n/a", "na", "null"].contains(&&*cell.to_lowercase())
 }
 
 impl Model {

@@ -123,10 +123,11 @@ impl Model {
     }
 }
 
-/// An ISOMAP projection of any vectors onto a plane.
+/// Any vectors on a plane, by classical scaling alone: paths through neighbours would fold a
+/// small, far group into one point.
 pub fn project(rows: &[f32], dim: usize) -> Vec<[f32; 2]> {
     let n = rows.len() / dim;
-    let points = (n > 0).then(|| isomap(&distances(rows, dim), n, GRAPH_NEIGHBOURS, 2));
+    let points = (n > 0).then(|| isomap(&distances(rows, dim), n, n, 2));
     points
         .into_iter()
         .flatten()

@@ -118,6 +118,7 @@ fn is_good_example(sentence: &Marked) -> bool {
     let Marked { text, spans } = sentence;
     (12..=50).contains(&text.chars().count())
         && text.ends_with(['。', '！', '？'])
+        && text.matches('“').count() == text.matches('”').count()
         && text.matches(&text[spans[0].clone()]).count() == 1
 }
 

@@ -90,7 +90,7 @@ fn in_order<T>(
     finish: impl FnMut(&Block, T) -> Result<()> + Send,
 ) -> Result<()> {
     const UNPOISONED: &str = "no thread panicked";
-    let input = Mutex::new((reader, 0u64));
+    let input = Mutex::new((Some(reader), 0u64));
     // Whose turn it is, or `None` after a failure.
     let (output, turn_passed) = (Mutex::new((finish, Some(1u64))), Condvar::new());
     let threads = (0..rayon::current_num_threads())
@@ -100,9 +100,13 @@ fn in_order<T>(
         loop {
             let (block, turn) = {
                 let (reader, turns) = &mut *input.lock().expect(UNPOISONED);
-                let Some(block) = reader.next_lines().transpose() else {
+                let Some(block) = reader
+                    .as_mut()
+                    .and_then(|reader| reader.next_lines().transpose())
+                else {
                     return Ok(());
                 };
+                reader.take_if(|_| block.is_err());
                 *turns += 1;
                 (block, *turns)
             };

@@ -82,7 +82,7 @@ fn odd_spaces_and_invisible_characters_in_a_table_change_nothing() {
         (
             "vectors eval word t",
             "啤酒\t咖啡\t9.5\n啤酒\t火车\t1\n钢琴\t吉他\t8\n",
-            "相似度\nScore;Word 1;Word 2\n9,5;啤酒;咖\u{200B}啡\n1;啤酒;火车\n8;钢琴;吉他\n",
+            "相似度\nScore;Word 1;Word 2\n9,5;啤酒;咖\u{200B}啡\n１;啤酒;火车\n8;钢琴;吉他\n",
         ),
         (
             "wordnet import t --force",

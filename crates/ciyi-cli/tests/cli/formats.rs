@@ -96,6 +96,18 @@ fn nothing_in_a_file_is_run_or_expanded() {
         [&b"\x80\x02)"[..], &[0x85; 100_000], b"."].concat(),
     );
     sandbox.fails("wordnet import deep.pyobj", &["no CwnGraph image"]);
+    // One node with a long definition, under ten thousand ids.
+    let node = [
+        &b"\x80\x04}(N}(\x8c\x09node_type\x8c\x05sense\x8c\x03defX\0\0\x01\0"[..],
+        &[b'a'; 1 << 16],
+        b"u\x94",
+    ]
+    .concat();
+    sandbox.write(
+        "wide.pyobj",
+        [node, b"Nh\0".repeat(10_000), b"u}\x86.".into()].concat(),
+    );
+    sandbox.fails("wordnet import wide.pyobj", &["repeats its values"]);
 }
 
 #[test]

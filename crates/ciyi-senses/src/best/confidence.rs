@@ -197,7 +197,8 @@ impl Ranker {
         reviewed: &Gold,
         is_right: impl Fn((usize, usize)) -> Option<bool>,
     ) -> Result<Self> {
-        let mut ranker = self.learn(
+        let mut ranker = self.learn_within(
+            REVIEW_PRIOR,
             imported,
             vectors,
             &reviewed.pairs.iter().collect::<Vec<_>>(),

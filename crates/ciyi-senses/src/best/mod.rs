@@ -18,10 +18,9 @@ use self::features::{Features, Hidden};
 use self::softmax::Choice;
 use crate::{Gold, GoldPair, SenseVectors};
 
-/// How firmly the built-in weights hold, as the precision of a Gaussian prior. They come from some
-/// 800 compounds, so a compound's ranker leaves them slowly and any other pair's quickly.
-const COMPOUND_PRIOR: f64 = 20.0;
-const GENERAL_PRIOR: f64 = 1.0;
+/// How firmly the built-in weights hold against a wordnet's links, as the precision of a Gaussian
+/// prior. Loosely, since each wordnet has its own habits in choosing senses.
+const PRIOR: f64 = 1.0;
 
 /// A coefficient for each feature.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,7 +73,7 @@ impl Ranker {
     pub fn fit_built_in(lexicon: &Lexicon, vectors: &SenseVectors, labels: &Gold) -> Result<Value> {
         let pairs: Vec<_> = labels.pairs.iter().collect();
         let choices = choices(lexicon, vectors, &pairs, &|_| false)?;
-        let compound = softmax::fit(&choices, &[0.0; Features::NAMES.len()], GENERAL_PRIOR);
+        let compound = softmax::fit(&choices, &[0.0; Features::NAMES.len()], PRIOR);
         let unfitted = Self {
             general: compound.clone(),
             compound,
@@ -109,10 +108,21 @@ impl Ranker {
         pairs: &[&GoldPair],
         hidden: Hidden,
     ) -> Result<Self> {
+        self.learn_within(PRIOR, lexicon, vectors, pairs, hidden)
+    }
+
+    fn learn_within(
+        &self,
+        precision: f64,
+        lexicon: &Lexicon,
+        vectors: &SenseVectors,
+        pairs: &[&GoldPair],
+        hidden: Hidden,
+    ) -> Result<Self> {
         let (compounds, others): (Vec<_>, Vec<_>) = pairs
             .iter()
             .partition(|pair| pair.word.ends_with(&pair.head));
-        let fit = |pairs: Vec<&GoldPair>, prior, precision| -> Result<_> {
+        let fit = |pairs: Vec<&GoldPair>, prior| -> Result<_> {
             Ok(softmax::fit(
                 &choices(lexicon, vectors, &pairs, hidden)?,
                 prior,
@@ -120,8 +130,8 @@ impl Ranker {
             ))
         };
         Ok(Self {
-            compound: fit(compounds, &self.compound, COMPOUND_PRIOR)?,
-            general: fit(others, &self.general, GENERAL_PRIOR)?,
+            compound: fit(compounds, &self.compound)?,
+            general: fit(others, &self.general)?,
             confidence: self.confidence.clone(),
         })
     }

@@ -34,6 +34,9 @@ pub(super) fn read(path: &Path) -> Result<Source> {
     for &(from, kind, to) in &edges {
         graph.link(from, kind, to);
     }
+    if pickle.is_spent() {
+        return Err(refuse("it repeats its values far more than a lexicon does"));
+    }
     let pairs = graph.synsets.values().map(|members| members.len().pow(2));
     check_links(pairs.sum(), graph.entries.len(), path)?;
     let meta = |key| meta.first().map_or("", |&meta| pickle.field(meta, key));

@@ -3,6 +3,8 @@
 //! Values lie side by side and refer to each other by index. So no nesting can overflow the
 //! stack, and a value that is referred to many times is never copied.
 
+use std::cell::Cell;
+
 use foldhash::HashMap;
 
 /// The index of a value.
@@ -20,6 +22,8 @@ enum Value<'a> {
 pub(super) struct Pickle<'a> {
     values: Vec<Value<'a>>,
     pub root: Id,
+    /// How much more may be read. A small file can refer to one large value a million times.
+    budget: Cell<usize>,
 }
 
 type Parsed<T> = Result<T, &'static str>;
@@ -40,20 +44,31 @@ impl<'a> Pickle<'a> {
         Ok(Self {
             root: machine.top()?,
             values: machine.values,
+            budget: Cell::new((1 << 24) + 50 * bytes.len()),
         })
+    }
+
+    fn spend(&self, amount: usize) -> bool {
+        self.budget.set(self.budget.get().saturating_sub(amount));
+        !self.is_spent()
+    }
+
+    /// Whether so much was read that values have begun to come back empty.
+    pub fn is_spent(&self) -> bool {
+        self.budget.get() == 0
     }
 
     /// A string, or nothing for another kind of value.
     pub fn text(&self, id: Id) -> &'a str {
         match self.values[id] {
-            Value::Text(text) => text,
+            Value::Text(text) if self.spend(text.len()) => text,
             _ => "",
         }
     }
 
     pub fn items(&self, id: Id) -> &[Id] {
         match &self.values[id] {
-            Value::Items(items) => items,
+            Value::Items(items) if self.spend(size_of_val(&items[..])) => items,
             _ => &[],
         }
     }
