@@ -12,7 +12,11 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 CASES = {
     "rows": ("vectors import --name=m", b"1000000000000 300\na 1\n", "at most"),
     "promised.bin": ("vectors import --name=m", b"99999999 16000\na \0\0\0\0", "cut short"),
-    "laughs.xml": ("wordnet import", f'<!DOCTYPE a [<!ENTITY e0 "a">{LAUGHS}]><a>&e9;</a>'.encode(), "entities"),
+    "laughs.xml": (
+        "wordnet import",
+        f'<!DOCTYPE a [<!ENTITY e0 "a">{LAUGHS}]><a>&e9;</a>'.encode(),
+        "entities",
+    ),
     "deep.xml": ("wordnet import", b"<a>" * 1_000_000, "too deeply"),
     "deep.pyobj": ("wordnet import", b"\x80\x02)" + b"\x85" * 1_000_000 + b".", "no CwnGraph"),
     "line.gz": ("segment", gzip.compress(b"a" * 2**20) * 4000, "longer than 256 MB"),

@@ -60,9 +60,11 @@ impl Settings {
             .unwrap_or((100.0 / tokens as f64).clamp(1e-4, 1.0))
     }
 
-    /// 10 at 60 million tokens. Less text needs more passes, and soon has nothing more to teach.
+    /// 10 from 300,000 tokens to 60 million, where more passes help analogies and harm similarities.
+    /// A larger corpus needs fewer, and a tiny one more for its vectors to move at all.
     pub(super) fn epochs_for(&self, tokens: u64) -> usize {
-        let epochs = 10.0 * (60e6 / tokens as f64).powf(0.25);
+        let tokens = tokens as f64;
+        let epochs = (10.0 * (60e6 / tokens).min(1.0).powf(0.25)).max(3e6 / tokens);
         self.epochs
             .unwrap_or(epochs.round().clamp(5.0, 30.0) as usize)
     }
