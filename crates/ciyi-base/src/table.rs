@@ -128,12 +128,18 @@ impl<const N: usize> Columns<N> {
     }
 }
 
-/// The text without the zero-width characters that come along when words are pasted.
+/// The text without the zero-width characters that come along when words are pasted, and without
+/// control characters, such as the padding of fixed-width exports.
 pub fn without_invisible(text: &str) -> String {
+    let is_zero_width = |c| "\u{AD}\u{200B}\u{200C}\u{200E}\u{200F}\u{2060}\u{FEFF}".contains(c);
     text.replace(
-        [
-            '\u{AD}', '\u{200B}', '\u{200C}', '\u{200E}', '\u{200F}', '\u{2060}', '\u{FEFF}',
-        ],
+        |c: char| {
+            if c.is_control() {
+                !c.is_whitespace()
+            } else {
+                !c.is_alphanumeric() && is_zero_width(c)
+            }
+        },
         "",
     )
 }

@@ -144,7 +144,7 @@ impl Import<'_> {
 
     fn add(&mut self, word: &str, row: &[f32]) {
         // Exports write a word's inner spaces so, for readers that would stop at a plain one.
-        let word = if word.trim() == word {
+        let word = if word.trim_matches('\u{A0}') == word {
             word.replace('\u{A0}', " ")
         } else {
             word.into()

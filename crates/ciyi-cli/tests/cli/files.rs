@@ -87,7 +87,7 @@ fn odd_spaces_and_invisible_characters_in_a_table_change_nothing() {
         (
             "wordnet import t --force",
             "lemma,definition\n茶,飲料\n",
-            "lemma\u{200B},definition\n茶\u{200B},飲料\n",
+            "lemma\u{200B},definition\n茶\u{200B}\0,飲料\n",
         ),
     ] {
         let [clean, typed] = [clean, typed].map(|text| {

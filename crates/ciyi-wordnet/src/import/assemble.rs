@@ -13,7 +13,11 @@ pub(super) fn assemble(source: Source) -> (Lexicon, ImportReport) {
     let (mut tally, mut ids) = (Tally::default(), HashSet::default());
     let mut entries = Vec::new();
     for entry in &source.entries {
-        if entry.id.trim().is_empty() || entry.lemma.trim().is_empty() {
+        // XML could not tell such ids apart.
+        let is_unprintable = entry
+            .id
+            .contains(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'));
+        if is_unprintable || entry.id.trim().is_empty() || entry.lemma.trim().is_empty() {
             tally.note(Fault::UnnamedSense, &entry.id);
         } else if ids.insert(&entry.id) {
             entries.push(entry);

@@ -58,7 +58,7 @@ faults! {
     OddId "odd-id" Kept "senses with brackets, quotes or spaces in their id",
     BlankExample "blank-example" LeftOut "blank examples",
     RepeatedExample "repeated-example" LeftOut "examples that their sense already has",
-    UnnamedSense "unnamed-sense" LeftOut "senses without an id or a lemma",
+    UnnamedSense "unnamed-sense" LeftOut "senses without a printable id or a lemma",
     RepeatedId "repeated-id" LeftOut "senses with the id of an earlier one",
     DanglingLink "dangling-link" LeftOut "links to a sense that is not there",
     SelfLink "self-link" LeftOut "links from a sense to itself",
