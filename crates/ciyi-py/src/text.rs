@@ -35,39 +35,65 @@ pub fn segment_lines<'py>(
             .collect::<PyResult<_>>()?,
     );
     let segmenter = quick(py, || Ok(Segmenter::new(&user_words, keep_script)))?;
-    let spaced = |tokens: &mut Tokens, line: &PyBackedStr| {
-        let mut out = String::with_capacity(2 * line.len());
-        segmenter.write(line, unit, tokens, &mut out);
-        out
-    };
-    // Making a Python string costs more than finding the word did, so each is made once.
+    let split = |lines: &[PyBackedStr]| Part::new(&segmenter, unit, lines);
     let (mut strings, mut lists) = (HashMap::<Box<str>, Bound<PyString>>::default(), Vec::new());
     for batch in lines.chunks(BATCH) {
-        let spaced: Vec<String> = match batch {
-            [line] => vec![py.detach(|| spaced(&mut Tokens::default(), line))],
-            _ => quick(py, || {
-                Ok(batch.par_iter().map_init(Tokens::default, spaced).collect())
-            })?,
+        let parts: Vec<Part> = match batch {
+            [_] => vec![py.detach(|| split(batch))],
+            _ => quick(py, || Ok(batch.par_chunks(BATCH / 16).map(split).collect()))?,
         };
-        for line in &spaced {
-            let string = |token: &str| {
-                strings.get(token).cloned().unwrap_or_else(|| {
-                    strings
-                        .entry(token.into())
-                        .or_insert(PyString::new(py, token))
-                        .clone()
-                })
+        for Part { tokens, lines } in parts {
+            let string = |token| {
+                strings
+                    .entry(token)
+                    .or_insert_with_key(|token| PyString::new(py, token))
+                    .clone()
             };
-            lists.push(PyList::new(
-                py,
-                line.split_ascii_whitespace()
-                    .map(string)
-                    .collect::<Vec<_>>(),
-            )?);
+            let tokens: Vec<_> = tokens.into_iter().map(string).collect();
+            for line in lines {
+                lists.push(PyList::new(
+                    py,
+                    line.iter().map(|&id| &tokens[id as usize]),
+                )?);
+            }
         }
         py.check_signals()?;
     }
     Ok(lists)
+}
+
+/// Some lines, as numbers of their distinct tokens. Only one thread can make Python's strings, so
+/// the others leave it as few to look up as they can.
+struct Part {
+    tokens: Vec<Box<str>>,
+    lines: Vec<Vec<u32>>,
+}
+
+impl Part {
+    fn new(segmenter: &Segmenter, unit: Unit, lines: &[PyBackedStr]) -> Self {
+        let (mut scratch, mut text, mut ends) = (Tokens::default(), String::new(), vec![0]);
+        for line in lines {
+            segmenter.write(line, unit, &mut scratch, &mut text);
+            ends.push(text.len());
+        }
+        let (mut ids, mut tokens) = (HashMap::default(), Vec::new());
+        let mut id = |token| {
+            *ids.entry(token).or_insert_with(|| {
+                tokens.push(Box::from(token));
+                tokens.len() as u32 - 1
+            })
+        };
+        let lines = ends
+            .array_windows()
+            .map(|&[start, end]| {
+                text[start..end]
+                    .split_ascii_whitespace()
+                    .map(&mut id)
+                    .collect()
+            })
+            .collect();
+        Self { tokens, lines }
+    }
 }
 
 /// A BERT that gives a marked word a vector in its sentence.

@@ -1,5 +1,6 @@
 """A workbench for the meaning of Chinese words: word vectors, sense vectors and wordnet links."""
 
+import gc
 from collections.abc import Iterable, Sequence
 from typing import Literal, overload
 
@@ -37,7 +38,14 @@ def segment(
     """
     if isinstance(text, str):
         return _ciyi.segment_lines([text], unit, keep_script, user_words)[0]
-    return _ciyi.segment_lines(list(text), unit, keep_script, user_words)
+    # The collector would walk the growing result again and again, and it holds no cycles.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _ciyi.segment_lines(list(text), unit, keep_script, user_words)
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 class Workspace(_ciyi.Workspace):
