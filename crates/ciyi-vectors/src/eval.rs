@@ -59,7 +59,7 @@ impl Benchmark {
     /// Reads lines of `word word number`, or of four words under `: section` headings.
     pub fn read(path: &Path, options: ReadOptions) -> Result<Self> {
         let (mut pairs, mut sections) = (Vec::new(), vec![(String::new(), Vec::new())]);
-        let mut unread = None;
+        let (mut unread, mut above) = (None, Vec::new());
         let text = without_invisible(&read_text(path, options)?);
         for (number, line) in (1..).zip(text.lines().map(str::trim)) {
             if let Some(name) = line.strip_prefix([':', '：']) {
@@ -101,10 +101,22 @@ impl Benchmark {
                 }
                 // A title or a header may stand above the first item. A row whose score is spoilt may not.
                 [_, _, .., score] if is_spoilt(score) => unread = unread.or(Some(number)),
-                _ if pairs.is_empty() && questions.is_empty() && sections.len() == 1 => {}
+                _ if pairs.is_empty() && questions.is_empty() && sections.len() == 1 => {
+                    above.push((number, fields))
+                }
                 _ => unread = unread.or(Some(number)),
             }
         }
+        // What seemed a title is a row without its score if it begins with one of the set's words.
+        let is_word = |field: &&str| {
+            pairs
+                .iter()
+                .any(|(a, b, _): &(String, String, f64)| a == field || b == field)
+        };
+        let row = above
+            .iter()
+            .find(|(_, fields)| fields.len() > 1 && fields[..2].iter().any(is_word));
+        let unread = row.map(|(number, _)| *number).or(unread);
         sections.retain(|(_, questions)| !questions.is_empty());
         let advice = "write two words and a number on each line, or four words";
         match unread {

@@ -99,3 +99,12 @@ fn odd_spaces_and_invisible_characters_in_a_table_change_nothing() {
         assert_eq!(typed, clean, "{command}");
     }
 }
+
+#[test]
+fn a_first_row_without_its_score_is_no_title() {
+    let sandbox = crate::support::Sandbox::trained();
+    for score in ["", "约9", "NaN"] {
+        sandbox.write("t", format!("啤酒\t咖啡\t{score}\n啤酒\t火车\t1\n"));
+        sandbox.fails("vectors eval word t", &["line 1"]);
+    }
+}
