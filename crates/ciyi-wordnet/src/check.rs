@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use serde::Serialize;
 
-use crate::{Lexicon, Relation, Stated};
+use crate::{Lexicon, Relation, SenseIndex, SensePair, Stated};
 
 /// All cases of one kind of problem.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -37,7 +37,6 @@ pub(crate) enum Code {
     NoExample,
     InsideSynset,
     SynonymsApart,
-    StillImplied,
     SecondLink,
 }
 
@@ -52,8 +51,7 @@ impl Code {
             Self::NoExample => ("no-example", "senses without a usable example"),
             Self::InsideSynset => ("inside-synset", "hypernyms or holonyms in their own synset"),
             Self::SynonymsApart => ("synonyms-apart", "synonyms that are in different synsets"),
-            Self::StillImplied => ("still-implied", "retracted links whose synsets stay linked"),
-            Self::SecondLink => ("second-link", "further links between two senses, left out"),
+            Self::SecondLink => ("second-link", "further links, which CwnGraph cannot see"),
         };
         Problem {
             code,
@@ -64,33 +62,40 @@ impl Code {
 }
 
 /// Collects problems as they are met.
-pub(crate) struct Problems<'a>(&'a Lexicon, BTreeMap<Code, Problem>);
+pub(crate) struct Problems<'a> {
+    lexicon: &'a Lexicon,
+    by_code: BTreeMap<Code, Problem>,
+}
 
 impl<'a> Problems<'a> {
     pub fn new(lexicon: &'a Lexicon) -> Self {
-        Self(lexicon, BTreeMap::new())
+        Self {
+            lexicon,
+            by_code: BTreeMap::new(),
+        }
     }
 
-    pub fn note(&mut self, code: Code, senses: &[usize]) {
-        let all = self.0.senses();
-        self.note_ids(code, senses.iter().map(|&sense| &all[sense].id));
+    pub fn note_link(&mut self, code: Code, pair: SensePair) {
+        self.note(code, &[pair.source, pair.target]);
+    }
+
+    fn note(&mut self, code: Code, senses: &[SenseIndex]) {
+        let lexicon = self.lexicon;
+        self.note_ids(code, senses.iter().map(|&sense| &lexicon[sense].id));
     }
 
     fn note_ids(&mut self, code: Code, ids: impl IntoIterator<Item = &'a String>) {
         let named = |id: &String| Named {
             id: id.clone(),
-            lemma: self.0.sense(id).map(|sense| sense.lemma.clone()),
+            lemma: self.lexicon.sense(id).map(|sense| sense.lemma.clone()),
         };
         let case = ids.into_iter().map(named).collect();
-        self.1
-            .entry(code)
-            .or_insert_with(|| code.problem())
-            .cases
-            .push(case);
+        let problem = self.by_code.entry(code).or_insert_with(|| code.problem());
+        problem.cases.push(case);
     }
 
     pub fn finish(self) -> Vec<Problem> {
-        self.1.into_values().collect()
+        self.by_code.into_values().collect()
     }
 }
 
@@ -98,25 +103,19 @@ impl Lexicon {
     /// Finds cycles, broken and one-sided links, hypernyms across parts of speech, and senses
     /// without a usable example.
     pub fn check(&self) -> Vec<Problem> {
-        let (mut problems, mut in_cycle) = (Problems::new(self), HashSet::default());
+        let mut problems = Problems::new(self);
         for link in self.links() {
-            let ends = [link.source, link.target];
             if link.stated != Stated::Fully {
-                problems.note(Code::OneSidedLink, &ends);
+                problems.note_link(Code::OneSidedLink, link.pair());
             }
-            if link.relation != Relation::Hypernym {
-                continue;
-            }
-            if self.senses()[link.source].class() != self.senses()[link.target].class() {
-                problems.note(Code::AcrossPos, &ends);
-            }
-            // A cycle is reported once, and not again for each of its links.
-            if !in_cycle.contains(&ends)
-                && let Some(cycle) = self.cycle_from(link.source, link.relation, link.target)
+            if link.relation == Relation::Hypernym
+                && self[link.source].class() != self[link.target].class()
             {
-                in_cycle.extend(cycle.windows(2).map(|step| [step[0], step[1]]));
-                problems.note(Code::Cycle, &cycle);
+                problems.note_link(Code::AcrossPos, link.pair());
             }
+        }
+        for cycle in self.cycles() {
+            problems.note(Code::Cycle, &cycle);
         }
         for link in self.broken_links() {
             let code = if link.source == link.target {
@@ -126,15 +125,30 @@ impl Lexicon {
             };
             problems.note_ids(code, [&link.source, &link.target]);
         }
-        for (index, sense) in self.senses().iter().enumerate() {
-            if sense
-                .examples
-                .iter()
-                .all(|example| example.target.is_none())
-            {
-                problems.note(Code::NoExample, &[index]);
+        for sense in self.indexes() {
+            if !self[sense].has_usable_example() {
+                problems.note(Code::NoExample, &[sense]);
             }
         }
         problems.finish()
+    }
+
+    /// Each cycle of hypernyms once, and not again for each of its links.
+    fn cycles(&self) -> Vec<Vec<SenseIndex>> {
+        let mut cycles = Vec::new();
+        let mut seen = HashSet::default();
+        for link in self.links() {
+            if link.relation == Relation::Hypernym
+                && seen.insert(self.synset_pair(link.pair()))
+                && let Some(cycle) = self.cycle_through(link.pair())
+            {
+                let steps = cycle
+                    .windows(2)
+                    .map(|step| SensePair::new(step[0], step[1]));
+                seen.extend(steps.map(|step| self.synset_pair(step)));
+                cycles.push(cycle);
+            }
+        }
+        cycles
     }
 }

@@ -128,12 +128,10 @@ impl Dictionary {
 
     /// Makes this the dictionary that `slot` holds.
     pub fn save(&self, slot: &Slot, job: &Job) -> Result<DictionarySummary> {
-        let (draft, summary) = (
-            slot.begin(job)?,
-            DictionarySummary {
-                characters: self.0.len(),
-            },
-        );
+        let draft = slot.begin(job)?;
+        let summary = DictionarySummary {
+            characters: self.0.len(),
+        };
         store::write(&draft, self)?;
         draft.commit(&summary)?;
         Ok(summary)

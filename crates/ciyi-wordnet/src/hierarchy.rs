@@ -1,50 +1,80 @@
 //! Walks through the hypernym hierarchy.
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 
-use crate::{Lexicon, Relation};
+use crate::{Lexicon, Relation, SenseIndex, SensePair};
+
+/// A synset that a walk upwards has reached.
+#[derive(Clone, Copy)]
+struct Step {
+    /// The member at which the walk came in.
+    sense: SenseIndex,
+    /// The step before, and the member at which the walk left it.
+    from: Option<(usize, SenseIndex)>,
+    has_risen: bool,
+    /// Whether it came by a link between equivalents, of which two in a row say too little.
+    is_sideways: bool,
+}
 
 impl Lexicon {
-    /// The senses that the lexicon says mean the same as `sense`: its synonyms and variants.
-    pub fn equivalents(&self, sense: usize) -> impl Iterator<Item = usize> {
-        let neighbours = self.neighbours(sense).iter();
-        neighbours.filter_map(|&(relation, other)| relation.is_equivalence().then_some(other))
-    }
-
     /// The shortest way from `from` up to a sense that is wanted, with both ends. It takes at
-    /// least one hypernym link, and may step to an equivalent before and after each, since
-    /// hypernymy holds between synsets.
-    pub fn path_up(&self, from: usize, is_wanted: impl Fn(usize) -> bool) -> Option<Vec<usize>> {
-        // A state is a sense, whether the way has risen, and whether its last step was sideways.
-        let mut queue = vec![(from, false, false)];
-        let mut came_from = HashMap::from_iter([(queue[0], None)]);
-        for at in 0.. {
-            let state @ (sense, risen, sideways) = *queue.get(at)?;
-            if risen && is_wanted(sense) {
-                let way = std::iter::successors(Some(state), |state| came_from[state]);
-                return Some(
-                    way.map(|state| state.0)
-                        .collect::<Vec<_>>()
-                        .into_iter()
-                        .rev()
-                        .collect(),
-                );
+    /// least one hypernym link, moves freely within a synset, and may step to an equivalent in
+    /// another before and after each link.
+    pub fn path_up(
+        &self,
+        from: SenseIndex,
+        is_wanted: impl Fn(SenseIndex) -> bool,
+    ) -> Option<Vec<SenseIndex>> {
+        let mut steps = vec![Step {
+            sense: from,
+            from: None,
+            has_risen: false,
+            is_sideways: false,
+        }];
+        let mut seen = HashSet::default();
+        let mut at = 0;
+        while let Some(&step) = steps.get(at) {
+            let members = self.synset(step.sense).members();
+            if step.has_risen
+                && let Some(&end) = members.iter().find(|&&member| is_wanted(member))
+            {
+                return Some(retrace(&steps, at, end));
             }
-            let up = self
-                .related(sense, Relation::Hypernym)
-                .map(|other| (other, true, false));
-            let beside = self
-                .equivalents(sense)
-                .filter(|_| !sideways)
-                .map(|other| (other, risen, true));
-            for next in up.chain(beside) {
-                came_from.entry(next).or_insert_with(|| {
-                    queue.push(next);
-                    Some(state)
-                });
+            for &member in members {
+                for link in self.links_at(member) {
+                    let end = link.seen_from(member);
+                    let rises = end.relation == Relation::Hypernym;
+                    let is_sideways = end.relation.is_equivalence()
+                        && !step.is_sideways
+                        && !self.share_a_synset(member, end.sense);
+                    let has_risen = step.has_risen || rises;
+                    if (rises || is_sideways)
+                        && seen.insert((self.synset(end.sense).first(), has_risen, is_sideways))
+                    {
+                        steps.push(Step {
+                            sense: end.sense,
+                            from: Some((at, member)),
+                            has_risen,
+                            is_sideways,
+                        });
+                    }
+                }
             }
+            at += 1;
         }
         None
+    }
+
+    /// The cycle that a hypernym link closes, or would. It begins and ends with the source.
+    pub fn cycle_through(&self, pair: SensePair) -> Option<Vec<SenseIndex>> {
+        let SensePair { source, target } = pair;
+        let means_the_same =
+            self.share_a_synset(source, target) || self.equivalents(source).any(|s| s == target);
+        if means_the_same {
+            return Some(vec![source, target, source]);
+        }
+        let back = self.path_up(target, |sense| sense == source)?;
+        Some([vec![source], back].concat())
     }
 
     /// The lemmas that `word` ends in, longest first.
@@ -54,4 +84,17 @@ impl Lexicon {
             ending.starts_with(ciyi_text::is_han) && !self.senses_of(ending).is_empty()
         })
     }
+}
+
+/// The senses on the way to `end`, which is in the synset of the step at `last`.
+fn retrace(steps: &[Step], last: usize, end: SenseIndex) -> Vec<SenseIndex> {
+    let mut path = Vec::new();
+    let mut next = Some((last, end));
+    while let Some((at, exit)) = next {
+        path.extend([exit, steps[at].sense]);
+        next = steps[at].from;
+    }
+    path.dedup();
+    path.reverse();
+    path
 }

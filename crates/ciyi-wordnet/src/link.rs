@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{SenseIndex, SensePair};
+
 /// What a link's target is to its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -71,6 +73,14 @@ impl Relation {
         matches!(self, Self::Synonym | Self::VarWord | Self::Variant)
     }
 
+    /// Whether it is a relation between concepts, so that it holds for whole synsets.
+    pub fn is_between_synsets(self) -> bool {
+        matches!(
+            self,
+            Self::Hypernym | Self::Hyponym | Self::Holonym | Self::Meronym
+        )
+    }
+
     /// The same relation seen from the target.
     pub fn inverse(self) -> Self {
         match self {
@@ -95,18 +105,118 @@ pub enum Stated {
     AtTarget,
 }
 
+/// What a link was made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    /// Its two senses.
+    Senses,
+    /// Their synsets, for which they only stand.
+    Synsets,
+}
+
 /// A link, held once: from hyponym to hypernym, from part to whole, and otherwise from the
 /// earlier sense to the later.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
-    /// An index into [`Lexicon::senses`](crate::Lexicon::senses).
-    pub source: usize,
+    /// The sense that it runs from.
+    pub source: SenseIndex,
     /// What the target is to the source.
     pub relation: Relation,
-    /// An index into [`Lexicon::senses`](crate::Lexicon::senses).
-    pub target: usize,
+    /// The sense that it runs to.
+    pub target: SenseIndex,
     /// Where the imported file had it.
     pub stated: Stated,
+    /// What it was made for.
+    pub scope: Scope,
+}
+
+impl Link {
+    /// A new link between two senses.
+    pub fn new(relation: Relation, pair: SensePair) -> Self {
+        Self {
+            source: pair.source,
+            relation,
+            target: pair.target,
+            stated: Stated::Fully,
+            scope: Scope::Senses,
+        }
+    }
+
+    /// The same link in the direction in which a lexicon holds it.
+    pub fn normalized(self) -> Self {
+        // Hypernym sorts before hyponym, and holonym before meronym.
+        if (self.relation, self.source) <= (self.relation.inverse(), self.target) {
+            return self;
+        }
+        Self {
+            source: self.target,
+            relation: self.relation.inverse(),
+            target: self.source,
+            stated: match self.stated {
+                Stated::Fully => Stated::Fully,
+                Stated::AtSource => Stated::AtTarget,
+                Stated::AtTarget => Stated::AtSource,
+            },
+            scope: self.scope,
+        }
+    }
+
+    /// What names it, from whichever end it is seen.
+    pub(crate) fn key(&self) -> LinkKey {
+        let link = self.normalized();
+        LinkKey {
+            pair: link.pair(),
+            relation: link.relation,
+        }
+    }
+
+    /// Its two ends.
+    pub fn pair(&self) -> SensePair {
+        SensePair::new(self.source, self.target)
+    }
+
+    /// Whether it holds for every member of its ends' synsets.
+    pub fn is_between_synsets(&self) -> bool {
+        self.scope == Scope::Synsets || self.relation.is_between_synsets()
+    }
+
+    /// Its other end, as one end sees it.
+    pub fn seen_from(&self, end: SenseIndex) -> Neighbour {
+        if end == self.source {
+            Neighbour {
+                relation: self.relation,
+                sense: self.target,
+            }
+        } else {
+            Neighbour {
+                relation: self.relation.inverse(),
+                sense: self.source,
+            }
+        }
+    }
+}
+
+/// What names a link. A lexicon has one link for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct LinkKey {
+    pair: SensePair,
+    relation: Relation,
+}
+
+impl LinkKey {
+    pub fn new(relation: Relation, pair: SensePair) -> Self {
+        Link::new(relation, pair).key()
+    }
+}
+
+/// A sense that is linked to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Neighbour {
+    /// What it is to the other.
+    pub relation: Relation,
+    /// The sense.
+    pub sense: SenseIndex,
 }
 
 /// A link that was left out, because its target is its source or is not in the lexicon.

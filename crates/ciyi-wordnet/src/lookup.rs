@@ -5,38 +5,48 @@ use ciyi_text::{normalize, spellings, to_traditional};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{Lexicon, Sense};
+use crate::{Lexicon, Sense, SenseIndex};
 
-/// Each Simplified spelling of each lemma with the lemma's first sense, sorted.
+/// A Simplified spelling of a lemma.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Spelling {
+    text: String,
+    first_sense: SenseIndex,
+}
+
+/// Each Simplified spelling of each lemma, sorted.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Spellings(Vec<(String, usize)>);
+pub(crate) struct Spellings(Vec<Spelling>);
+
+fn spellings_of(lemma: &str, first_sense: SenseIndex) -> impl Iterator<Item = Spelling> {
+    let texts = spellings(lemma).into_iter();
+    texts.map(move |text| Spelling { text, first_sense })
+}
 
 impl Spellings {
     pub fn new(senses: &[Sense]) -> Self {
-        let (mut seen, mut entries) = (HashSet::default(), Vec::new());
-        for (index, sense) in senses.iter().enumerate() {
+        let mut seen = HashSet::default();
+        let mut all = Vec::new();
+        for (position, sense) in senses.iter().enumerate() {
             if seen.insert(&sense.lemma) {
-                entries.extend(spellings(&sense.lemma).into_iter().map(|s| (s, index)));
+                all.extend(spellings_of(&sense.lemma, SenseIndex::new(position)));
             }
         }
-        entries.sort_unstable();
-        Self(entries)
+        all.sort_unstable();
+        Self(all)
     }
 
-    pub fn add(&mut self, lemma: &str, sense: usize) {
-        for entry in spellings(lemma)
-            .into_iter()
-            .map(|spelling| (spelling, sense))
-        {
-            self.0
-                .insert(self.0.partition_point(|other| *other < entry), entry);
+    pub fn add(&mut self, lemma: &str, first_sense: SenseIndex) {
+        for spelling in spellings_of(lemma, first_sense) {
+            let at = self.0.partition_point(|other| *other < spelling);
+            self.0.insert(at, spelling);
         }
     }
 
-    fn find(&self, spelling: String) -> impl Iterator<Item = usize> {
-        let start = self.0.partition_point(|entry| entry.0 < spelling);
-        let entries = self.0[start..].iter();
-        entries.map_while(move |entry| (entry.0 == spelling).then_some(entry.1))
+    fn find(&self, text: String) -> impl Iterator<Item = SenseIndex> {
+        let start = self.0.partition_point(|spelling| spelling.text < text);
+        let rest = self.0[start..].iter();
+        rest.map_while(move |spelling| (spelling.text == text).then_some(spelling.first_sense))
     }
 }
 
@@ -47,11 +57,11 @@ impl Lexicon {
     pub fn lookup(&self, query: &str) -> Vec<&str> {
         let query = query.trim();
         let exact = self.senses_of(query).first().copied();
-        let find = |spelling| self.contents.spellings.find(spelling);
+        let find = |spelling| self.spellings.find(spelling);
         let mut others: Vec<_> = spellings(query).into_iter().flat_map(find).collect();
         others.sort_unstable();
         others.dedup();
-        let lemma = |sense: usize| &*self.senses()[sense].lemma;
+        let lemma = |sense: SenseIndex| &*self[sense].lemma;
         others.retain(|&sense| {
             Some(sense) != exact && may_stand_for(query, lemma(sense), exact.is_some())
         });

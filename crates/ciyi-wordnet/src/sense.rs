@@ -29,6 +29,11 @@ impl Sense {
         let tag = self.pos.iter().find(|tag| !tag.eq_ignore_ascii_case("nom"));
         (tag.or(self.pos.first())).map_or(WordClass::Other, |tag| WordClass::of_tag(tag))
     }
+
+    /// Whether one of its examples has a target.
+    pub fn has_usable_example(&self) -> bool {
+        self.examples.iter().any(|example| example.target.is_some())
+    }
 }
 
 /// A sentence that uses a sense.

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use ciyi_base::{Error, Generation, Job, Result, Slot, TensorWriter};
+use ciyi_base::{Error, Generation, Job, Manifest, Result, Slot, TensorWriter};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Lexicon, Sense};
+use crate::lexicon::{About, Contents};
+use crate::{Lexicon, Link, Relation, Sense, format1};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// The file of a generation that holds the lexicon.
 pub const FILE: &str = "lexicon.safetensors";
 const ORIGINAL: &str = "original.safetensors";
@@ -24,6 +25,9 @@ pub fn slot(dir: PathBuf) -> Slot {
 pub struct Summary {
     /// See [`Lexicon::identity`].
     pub identity: String,
+    /// See [`Lexicon::name`]. It is empty in a manifest of format 1.
+    #[serde(default)]
+    pub name: String,
     /// See [`Lexicon::label`].
     pub label: String,
     /// See [`Lexicon::fingerprint`].
@@ -44,7 +48,7 @@ pub struct Summary {
 pub enum Saved {
     /// There was no lexicon.
     Created,
-    /// The same senses and links were there.
+    /// The same senses, synsets and links were there.
     Unchanged,
     /// Another edition was there.
     Updated,
@@ -55,71 +59,167 @@ pub enum Saved {
 impl Lexicon {
     /// Its name and size.
     pub fn summary(&self) -> Summary {
-        let examples = self.senses().iter().flat_map(|sense| &sense.examples);
+        let examples = self.senses().flat_map(|sense| &sense.examples);
         Summary {
             identity: self.identity().into(),
+            name: self.name().into(),
             label: self.label().into(),
             fingerprint: self.fingerprint().into(),
             lemmas: self.lemmas().count(),
-            senses: self.senses().len(),
+            senses: self.sense_count(),
             examples: examples.filter(|example| example.target.is_some()).count(),
-            links: self.links().len(),
+            links: self.links().count(),
         }
     }
 
     /// Reads the lexicon that `slot` holds.
     pub fn load(slot: &Slot) -> Result<Self> {
-        slot.open::<Summary, _>(|generation, _| read(generation).map(Self::new))
+        slot.open(|generation, manifest| read_contents(generation, &manifest).map(Self::new))
     }
 
     /// Like [`Lexicon::load`], with the WN-LMF file that it came from, for [`Lexicon::export`].
     pub fn load_for_export(slot: &Slot) -> Result<Self> {
-        slot.open::<Summary, _>(|generation, _| {
-            let mut lexicon = Self::new(read(generation)?);
-            lexicon.original = read_file::<Option<String>>(generation, ORIGINAL)?.map(Into::into);
+        slot.open(|generation, manifest| {
+            let mut lexicon = Self::new(read_contents(generation, &manifest)?);
+            lexicon.original = read_original(generation)?.map(Into::into);
             Ok(lexicon)
         })
     }
 
     /// Makes this the lexicon that `slot` holds. A different one is replaced only with `force`.
+    ///
+    /// The stored lexicon may inherit a name and a fingerprint, so load it to learn those.
     pub fn save(&self, slot: &Slot, force: bool, job: &Job) -> Result<Saved> {
         let draft = slot.begin(job)?;
-        let saved = match slot.sound_manifest::<Summary>()?.map(|m| m.meta) {
+        let mut contents = self.contents();
+        let saved = match Predecessor::of(slot)? {
             None => Saved::Created,
-            Some(old) if old.fingerprint == self.fingerprint() => Saved::Unchanged,
-            Some(old) if old.identity == self.identity() && self.continues(slot)? => Saved::Updated,
-            Some(_) if force => Saved::Replaced,
             Some(old) => {
-                return Err(Error::Invalid(format!(
-                    "this workspace holds {}, and {} is a different lexicon; replace it with \
-                     --force, or use another workspace with --workspace DIR",
-                    old.label,
-                    self.label()
-                )));
+                let saved = old.compare(self);
+                if saved == Saved::Replaced && !force {
+                    return Err(Error::Invalid(format!(
+                        "this workspace holds {}, and {} is a different lexicon; replace it with \
+                         --force, or use another workspace with --workspace DIR",
+                        old.summary.label,
+                        self.label()
+                    )));
+                }
+                contents.about = old.succeeded_by(self, saved);
+                saved
             }
         };
-        write(&draft, &*self.contents)?;
+        write(&draft, &contents)?;
         write_file(&draft, ORIGINAL, &self.original.as_deref())?;
         job.check()?;
-        draft.commit(&self.summary())?;
+        draft.commit(&Summary {
+            name: contents.about.name,
+            fingerprint: contents.about.fingerprint,
+            ..self.summary()
+        })?;
         Ok(saved)
     }
 
-    /// Whether this has enough senses in common with the stored lexicon to be an edition of it.
-    fn continues(&self, slot: &Slot) -> Result<bool> {
-        let old = match Self::load(slot) {
-            // Importing again is how a damaged lexicon is mended.
-            Err(Error::Corrupt { .. }) => return Ok(true),
-            old => old?,
-        };
+    /// Whether this has enough senses in common with another to be an edition of it.
+    fn continues(&self, old: &Self) -> bool {
         let is_kept = |old: &&Sense| {
             self.sense(&old.id)
                 .is_some_and(|new| new.lemma == old.lemma)
         };
-        let kept = old.senses().iter().filter(is_kept).count();
+        let kept = old.senses().filter(is_kept).count();
         // An edition keeps most ids, and strangers share next to none: a quarter lies between.
-        Ok(kept * 4 >= old.senses().len().min(self.senses().len()))
+        kept * 4 >= old.sense_count().min(self.sense_count())
     }
+
+    /// Fingerprints cannot tell this, as one that began in format 1 was made in another way.
+    fn says_the_same_as(&self, other: &Self) -> bool {
+        self.senses().eq(other.senses())
+            && self.synsets().eq(other.synsets())
+            && self.links_beyond_synsets().eq(other.links_beyond_synsets())
+            && self.broken_links() == other.broken_links()
+    }
+
+    /// Its links, without the synonyms that its synsets imply.
+    fn links_beyond_synsets(&self) -> impl Iterator<Item = &Link> {
+        self.links().filter(|link| {
+            link.relation != Relation::Synonym || !self.share_a_synset(link.source, link.target)
+        })
+    }
+}
+
+/// What a slot holds before a lexicon is saved in it.
+struct Predecessor {
+    summary: Summary,
+    /// `None` if it is damaged. Importing again is how that is mended.
+    lexicon: Option<Lexicon>,
+}
+
+impl Predecessor {
+    fn of(slot: &Slot) -> Result<Option<Self>> {
+        let Some(manifest) = slot.sound_manifest::<Summary>()? else {
+            return Ok(None);
+        };
+        let lexicon = match Lexicon::load(slot) {
+            Err(Error::Corrupt { .. }) => None,
+            lexicon => Some(lexicon?),
+        };
+        let summary = lexicon.as_ref().map_or(manifest.meta, Lexicon::summary);
+        Ok(Some(Self { summary, lexicon }))
+    }
+
+    fn compare(&self, new: &Lexicon) -> Saved {
+        let is_unchanged = self.summary.fingerprint == new.fingerprint()
+            || (self.lexicon.as_ref()).is_some_and(|old| new.says_the_same_as(old));
+        if is_unchanged {
+            Saved::Unchanged
+        } else if self.summary.identity == new.identity() && self.is_related_to(new) {
+            Saved::Updated
+        } else {
+            Saved::Replaced
+        }
+    }
+
+    /// Whether decisions about it apply to the new lexicon, in whatever format that came.
+    fn is_related_to(&self, new: &Lexicon) -> bool {
+        match &self.lexicon {
+            Some(old) => new.continues(old),
+            None => self.summary.identity == new.identity(),
+        }
+    }
+
+    /// How the new lexicon is known once it has taken this one's place.
+    fn succeeded_by(&self, new: &Lexicon, saved: Saved) -> About {
+        let mut about = About::clone(&new.about);
+        let old_name = Some(self.summary.name.clone()).filter(|name| !name.is_empty());
+        if saved == Saved::Unchanged {
+            about.fingerprint.clone_from(&self.summary.fingerprint);
+        }
+        if saved == Saved::Unchanged || self.is_related_to(new) {
+            about.name = old_name.unwrap_or(about.name);
+            about.replaced = (self.lexicon.as_ref()).and_then(|old| old.about.replaced.clone());
+        } else {
+            about.replaced = old_name;
+        }
+        about
+    }
+}
+
+fn read_contents(generation: &Generation, manifest: &Manifest<Summary>) -> Result<Contents> {
+    if manifest.format >= FORMAT {
+        return read(generation);
+    }
+    // A copy of a slot need not have the original, and other lexicons never had one.
+    let original = if generation.path(ORIGINAL).exists() {
+        read_original(generation)?
+    } else {
+        None
+    };
+    let stored: format1::Stored = read(generation)?;
+    let contents = stored.upgrade(original.as_deref(), &generation.path(ORIGINAL));
+    contents.map_err(|error| generation.corrupt(ORIGINAL, error))
+}
+
+fn read_original(generation: &Generation) -> Result<Option<String>> {
+    read_file(generation, ORIGINAL)
 }
 
 pub(crate) fn write(generation: &Generation, contents: &impl Serialize) -> Result<()> {

@@ -56,11 +56,16 @@ pub(crate) struct Document<'a> {
 pub(crate) fn parse<'a>(text: &'a str, path: &Path) -> Result<Document<'a>> {
     let mut reader = Reader::from_str(text);
     read(&mut reader, text).map_err(|reason| {
-        let before = text.bytes().take(reader.buffer_position() as usize);
-        let line = before.filter(|&byte| byte == b'\n').count() as u64 + 1;
+        let line = line_at(text, reader.buffer_position() as usize);
         let message = format!("this XML cannot be read ({reason}); mend it or get a whole copy");
         Error::at_line(path, line, message)
     })
+}
+
+/// The number of the line that holds this byte.
+pub(crate) fn line_at(text: &str, offset: usize) -> u64 {
+    let before = text.bytes().take(offset);
+    before.filter(|&byte| byte == b'\n').count() as u64 + 1
 }
 
 type Parsed<T> = Result<T, Box<dyn std::error::Error>>;

@@ -1,51 +1,104 @@
 //! From any format's entries to a lexicon.
 
-use std::collections::BTreeMap;
-
 use foldhash::{HashMap, HashSet};
 
+use super::links::Linker;
 use super::report::Tally;
-use super::{Entry, Fault, ImportReport, Source, examples};
+use super::{Entry, Fault, ImportReport, Source, cliques, examples};
 use crate::lexicon::Contents;
-use crate::{BrokenLink, Lexicon, Link, Relation, Sense, Stated};
+use crate::{BrokenLink, Lexicon, Link, Sense, SenseIndex};
 
 pub(super) fn assemble(source: Source) -> (Lexicon, ImportReport) {
-    let (mut tally, mut ids) = (Tally::default(), HashSet::default());
-    let mut entries = Vec::new();
+    let mut tally = Tally::default();
+    let mut ids = HashSet::default();
+    let mut senses = Vec::new();
     for entry in &source.entries {
-        // XML could not tell such ids apart.
-        let is_unprintable = entry
-            .id
-            .contains(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'));
-        if is_unprintable || entry.id.trim().is_empty() || entry.lemma.trim().is_empty() {
+        if !entry.is_named() {
             tally.note(Fault::UnnamedSense, &entry.id);
         } else if ids.insert(&entry.id) {
-            entries.push(entry);
+            senses.push(sense(entry, &mut tally));
         } else {
             tally.note(Fault::RepeatedId, &entry.id);
         }
     }
-    let senses = entries
-        .iter()
-        .map(|entry| sense(entry, &mut tally))
-        .collect();
-    let (links, broken) = links(&entries, source.two_sided, &mut tally);
-    let contents = Contents::new(source.identity, &source.label, senses, links, broken);
+    let structure = Structure::new(&source, &senses, &mut tally);
+    let contents = Contents::new(
+        source.identity,
+        &source.label,
+        senses,
+        structure.links,
+        structure.synsets,
+        structure.broken_links,
+    );
     (Lexicon::new(contents), tally.finish())
+}
+
+/// How a lexicon's senses hang together.
+pub(crate) struct Structure {
+    pub links: Vec<Link>,
+    /// The members of each synset that has more than one.
+    pub synsets: Vec<Vec<SenseIndex>>,
+    pub broken_links: Vec<BrokenLink>,
+}
+
+impl Structure {
+    pub(super) fn new(source: &Source, senses: &[Sense], tally: &mut Tally) -> Self {
+        // Of entries with one id, the first is kept.
+        let named = source.entries.iter().rev().filter(|entry| entry.is_named());
+        let entries: HashMap<_, _> = named.map(|entry| (&entry.id, entry)).collect();
+        let kept = senses.iter().enumerate().filter_map(|(position, sense)| {
+            Some((SenseIndex::new(position), *entries.get(&sense.id)?))
+        });
+        let mut declared = HashMap::<&str, Vec<SenseIndex>>::default();
+        for (sense, entry) in kept.clone() {
+            if let Some(synset) = &entry.synset {
+                declared.entry(synset).or_default().push(sense);
+            }
+        }
+
+        let mut linker = Linker::new(senses, &declared, tally);
+        for (sense, entry) in kept {
+            linker.add_sense_links(sense, &entry.links);
+            if let Some(synset) = &entry.synset
+                && declared[&**synset][0] == sense
+                && let Some(links) = source.synset_links.get(synset)
+            {
+                linker.add_synset_links(sense, links);
+            }
+        }
+        let mut structure = linker.finish(source.two_sided);
+
+        structure.synsets.extend(declared.into_values());
+        if source.infers_synsets {
+            let inferred = cliques(senses, &structure.links, &structure.synsets);
+            structure.synsets.extend(inferred);
+        }
+        structure.synsets.retain(|members| members.len() > 1);
+        structure.synsets.sort_unstable();
+        structure
+    }
+}
+
+impl Entry {
+    fn is_named(&self) -> bool {
+        // XML could not tell ids with these apart.
+        let is_unprintable = |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+        !self.id.contains(is_unprintable)
+            && !self.id.trim().is_empty()
+            && !self.lemma.trim().is_empty()
+    }
 }
 
 impl Sense {
     /// A sense as someone typed it, repaired as an imported one is.
     pub fn typed(id: &str, lemma: &str, pos: &str, definition: &str, examples: &[String]) -> Self {
-        let [id, lemma, pos, definition] = [id, lemma, pos, definition].map(String::from);
         let entry = Entry {
-            id,
-            lemma,
-            zhuyin: String::new(),
-            pos,
-            definition,
+            id: id.into(),
+            lemma: lemma.into(),
+            pos: pos.into(),
+            definition: definition.into(),
             examples: examples.into(),
-            links: Vec::new(),
+            ..Entry::default()
         };
         sense(&entry, &mut Tally::default())
     }
@@ -70,70 +123,8 @@ fn sense(entry: &Entry, tally: &mut Tally) -> Sense {
     if sense.definition.is_empty() {
         note(Fault::NoDefinition);
     }
-    if sense
-        .examples
-        .iter()
-        .all(|example| example.target.is_none())
-    {
+    if !sense.has_usable_example() {
         note(Fault::NoExample);
     }
     sense
-}
-
-/// Merges what the two ends of each link state, and sets aside those that lead nowhere.
-fn links(entries: &[&Entry], two_sided: bool, tally: &mut Tally) -> (Vec<Link>, Vec<BrokenLink>) {
-    let index: HashMap<_, usize> = entries.iter().map(|entry| &entry.id).zip(0..).collect();
-    let (mut merged, mut broken) = (BTreeMap::new(), Vec::new());
-    for (from, entry) in entries.iter().enumerate() {
-        for (name, id) in &entry.links {
-            let Some(relation) = Relation::named(name) else {
-                tally.note(Fault::UnknownRelation, &entry.id);
-                continue;
-            };
-            let Some(&to) = index.get(id).filter(|&&to| to != from) else {
-                let to_itself = *id == entry.id;
-                tally.note(
-                    if to_itself {
-                        Fault::SelfLink
-                    } else {
-                        Fault::DanglingLink
-                    },
-                    &entry.id,
-                );
-                broken.push(BrokenLink {
-                    source: entry.id.clone(),
-                    relation,
-                    target: id.clone(),
-                });
-                continue;
-            };
-            // Hypernym sorts before hyponym and holonym before meronym.
-            let (key, end) = if (relation, from) < (relation.inverse(), to) {
-                ((from, relation, to), Stated::AtSource)
-            } else {
-                ((to, relation.inverse(), from), Stated::AtTarget)
-            };
-            match merged.get_mut(&key) {
-                None => _ = merged.insert(key, end),
-                Some(stated) if *stated == end || *stated == Stated::Fully => {
-                    tally.note(Fault::RepeatedLink, &entry.id);
-                }
-                Some(stated) => *stated = Stated::Fully,
-            }
-        }
-    }
-    let mut links = Vec::new();
-    for ((source, relation, target), stated) in merged {
-        let stated = if two_sided { stated } else { Stated::Fully };
-        if stated != Stated::Fully {
-            tally.note(Fault::OneSidedLink, &entries[source].id);
-        }
-        links.push(Link {
-            source,
-            relation,
-            target,
-            stated,
-        });
-    }
-    (links, broken)
 }

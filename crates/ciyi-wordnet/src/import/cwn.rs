@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::{Entry, Source};
+use super::{Entry, RawLink, Source};
 
 /// Says which part each word is in.
 const WORD_MAP: &str = "word_map.json";
@@ -33,7 +33,7 @@ impl From<CwnSense> for Entry {
     fn from(sense: CwnSense) -> Self {
         let mut links = Vec::new();
         for (relation, targets) in sense.relations.unwrap_or_default() {
-            links.extend(targets.into_iter().map(|(_, id)| (relation.clone(), id)));
+            links.extend(targets.iter().map(|(_, id)| RawLink::new(&relation, id)));
         }
         Self {
             id: sense.cwn_id,
@@ -42,6 +42,7 @@ impl From<CwnSense> for Entry {
             pos: sense.pos.unwrap_or_default(),
             definition: sense.definition.unwrap_or_default(),
             examples: sense.examples.unwrap_or_default(),
+            synset: None,
             links,
         }
     }
@@ -77,7 +78,9 @@ pub(super) fn read(folder: &Path, options: ReadOptions, job: &Job) -> Result<Sou
         identity: "cwn",
         label: "Chinese Wordnet".into(),
         two_sided: true,
+        infers_synsets: true,
         entries: parts.into_iter().flatten().collect(),
+        synset_links: Default::default(),
     })
 }
 

@@ -1,6 +1,5 @@
 //! CwnGraph's image: a pickle of nodes by id, edges by pair of ids, and perhaps metadata.
 
-use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
@@ -8,8 +7,9 @@ use ciyi_base::{Error, IoContext, Result};
 use foldhash::HashMap;
 
 use super::pickle::{Id, Pickle};
-use super::{Entry, Source, check_links, known_identity};
+use super::{Entry, RawLink, Source, known_identity};
 use crate::Relation;
+use crate::export::graph::{DECLARES_SYNSETS, FURTHER_TYPES, IDENTITY};
 use crate::lmf::UNREVIEWED;
 
 pub(super) fn read(path: &Path) -> Result<Source> {
@@ -26,36 +26,59 @@ pub(super) fn read(path: &Path) -> Result<Source> {
     let mut graph = Graph::new(&pickle, nodes);
     let edges: Vec<_> = pickle
         .pairs(edges)
-        .filter_map(|pair| edge(&pickle, pair))
+        .flat_map(|(key, data)| Edge::all(&pickle, key, data))
         .collect();
-    for &(from, kind, to) in &edges {
-        graph.attach(from, kind, to);
+    for edge in &edges {
+        graph.attach(edge);
     }
-    for &(from, kind, to) in &edges {
-        graph.link(from, kind, to);
+    for edge in &edges {
+        graph.link(edge);
     }
     if pickle.is_spent() {
         return Err(refuse("it repeats its values far more than a lexicon does"));
     }
-    let pairs = graph.synsets.values().map(|members| members.len().pow(2));
-    check_links(pairs.sum(), graph.entries.len(), path)?;
+    // A sense and its facets may say the same.
+    for entry in &mut graph.entries {
+        entry.links.sort_unstable();
+        entry.links.dedup();
+    }
     let meta = |key| meta.first().map_or("", |&meta| pickle.field(meta, key));
-    let identity = known_identity(meta("ciyi_identity"));
+    let identity = known_identity(meta(IDENTITY));
     Ok(Source {
         identity: identity.unwrap_or("cwn"),
         label: identity.map_or("Chinese Wordnet", |_| meta("label")).into(),
         two_sided: true,
-        entries: graph.finish(),
+        infers_synsets: meta(DECLARES_SYNSETS).is_empty(),
+        entries: graph.entries,
+        synset_links: graph.synset_links,
     })
 }
 
-/// An edge's source, type and target, unless it is only a suggestion.
-fn edge<'a>(pickle: &Pickle<'a>, (key, data): (Id, Id)) -> Option<(&'a str, &'a str, &'a str)> {
-    let &[from, to] = pickle.items(key) else {
-        return None;
-    };
-    let kind = pickle.field(data, "edge_type");
-    (pickle.field(data, "status") != UNREVIEWED).then(|| (pickle.text(from), kind, pickle.text(to)))
+struct Edge<'a> {
+    from: &'a str,
+    kind: &'a str,
+    to: &'a str,
+}
+
+impl<'a> Edge<'a> {
+    /// The edges under one pair of ids, unless they are only suggestions.
+    fn all(pickle: &Pickle<'a>, key: Id, data: Id) -> Vec<Self> {
+        let &[from, to] = pickle.items(key) else {
+            return Vec::new();
+        };
+        if pickle.field(data, "status") == UNREVIEWED {
+            return Vec::new();
+        }
+        let further = pickle.field(data, FURTHER_TYPES).split_whitespace();
+        let kinds = std::iter::once(pickle.field(data, "edge_type"));
+        let edge = |kind| Self {
+            from: pickle.text(from),
+            kind,
+            to: pickle.text(to),
+        };
+        let kinds = kinds.chain(further.take(Relation::ALL.len()));
+        kinds.map(edge).collect()
+    }
 }
 
 struct Graph<'a> {
@@ -64,7 +87,9 @@ struct Graph<'a> {
     entries: Vec<Entry>,
     /// The entry of each sense, and of each facet's sense.
     owners: HashMap<&'a str, usize>,
-    synsets: BTreeMap<&'a str, Vec<usize>>,
+    /// The entry of the first member of each synset that has one.
+    first_members: HashMap<&'a str, usize>,
+    synset_links: HashMap<String, Vec<RawLink>>,
 }
 
 impl<'a> Graph<'a> {
@@ -74,7 +99,8 @@ impl<'a> Graph<'a> {
             nodes: HashMap::default(),
             entries: Vec::new(),
             owners: HashMap::default(),
-            synsets: BTreeMap::new(),
+            first_members: HashMap::default(),
+            synset_links: HashMap::default(),
         };
         for (id, node) in pickle.pairs(nodes) {
             let id = pickle.text(id);
@@ -83,12 +109,10 @@ impl<'a> Graph<'a> {
                 graph.owners.insert(id, graph.entries.len());
                 graph.entries.push(Entry {
                     id: id.into(),
-                    lemma: String::new(),
-                    zhuyin: String::new(),
                     pos: pickle.field(node, "pos").into(),
                     definition: pickle.field(node, "def").into(),
                     examples: examples(pickle, node),
-                    links: Vec::new(),
+                    ..Entry::default()
                 });
             }
         }
@@ -96,7 +120,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Gives senses their first lemma, their facets and their synsets.
-    fn attach(&mut self, from: &'a str, kind: &str, to: &'a str) {
+    fn attach(&mut self, &Edge { from, kind, to }: &Edge<'a>) {
         let (sense, other) = if kind == "has_sense" {
             (to, from)
         } else {
@@ -115,42 +139,38 @@ impl<'a> Graph<'a> {
                 entry.examples.extend(examples(self.pickle, node));
                 self.owners.insert(other, owner);
             }
-            ("is_synset", "synset") => self.synsets.entry(other).or_default().push(owner),
+            ("is_synset", "synset") if entry.synset.is_none() => {
+                entry.synset = Some(other.into());
+                self.first_members.entry(other).or_insert(owner);
+            }
             _ => {}
         }
     }
 
-    fn link(&mut self, from: &str, kind: &str, to: &str) {
+    fn link(&mut self, &Edge { from, kind, to }: &Edge) {
+        if self.first_members.contains_key(from) && self.first_members.contains_key(to) {
+            let links = self.synset_links.entry(from.into()).or_default();
+            links.push(RawLink::new(kind, to));
+            return;
+        }
         let Some(&owner) = self.owners.get(from).filter(|_| kind != "has_facet") else {
             return;
         };
-        let target = match self.owners.get(to) {
-            Some(&other) => self.entries[other].id.clone(),
+        let link = if let Some(&other) = self.owners.get(to) {
+            RawLink::new(kind, &self.entries[other].id)
+        } else if let Some(&member) = self.first_members.get(to)
+            && kind == "is_synset"
+            && self.entries[owner].synset.as_deref() != Some(to)
+        {
+            // A sense is in one synset, so it can only be a synonym of a second.
+            RawLink::new(Relation::Synonym.name(), &self.entries[member].id)
+        } else if self.nodes.contains_key(to) {
             // A synset, perhaps of the English WordNet.
-            None if self.nodes.contains_key(to) => return,
-            None => to.into(),
+            return;
+        } else {
+            RawLink::new(kind, to)
         };
-        self.entries[owner].links.push((kind.into(), target));
-    }
-
-    fn finish(mut self) -> Vec<Entry> {
-        for members in self.synsets.values() {
-            for &member in members {
-                for &other in members.iter().filter(|&&other| other != member) {
-                    let link = (
-                        Relation::Synonym.name().into(),
-                        self.entries[other].id.clone(),
-                    );
-                    self.entries[member].links.push(link);
-                }
-            }
-        }
-        // A sense, its facets and its synset may all say the same.
-        for entry in &mut self.entries {
-            entry.links.sort_unstable();
-            entry.links.dedup();
-        }
-        self.entries
+        self.entries[owner].links.push(link);
     }
 }
 

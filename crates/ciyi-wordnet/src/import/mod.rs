@@ -4,18 +4,24 @@ mod assemble;
 mod cwn;
 mod examples;
 mod graph;
+mod links;
 mod lmf;
 mod pickle;
 mod report;
+mod synsets;
 mod table;
 
 use std::path::Path;
 
 use ciyi_base::{Error, Job, ReadOptions, Result, read_text};
+use foldhash::HashMap;
 
 pub use report::{Fault, Finding, ImportReport, Treatment};
 
-use crate::Lexicon;
+pub(crate) use assemble::Structure;
+pub(crate) use synsets::cliques;
+
+use crate::{Lexicon, Sense};
 use assemble::assemble;
 
 /// A lexicon as its format gives it.
@@ -24,10 +30,15 @@ struct Source {
     label: String,
     /// Whether the format states every link at both of its ends.
     two_sided: bool,
+    /// Whether senses outside any declared synset are grouped by their synonym links.
+    infers_synsets: bool,
     entries: Vec<Entry>,
+    /// The links of each declared synset that has any, by its id.
+    synset_links: HashMap<String, Vec<RawLink>>,
 }
 
 /// A sense before any repair.
+#[derive(Default)]
 struct Entry {
     id: String,
     lemma: String,
@@ -35,8 +46,27 @@ struct Entry {
     pos: String,
     definition: String,
     examples: Vec<String>,
-    /// Relation names and target ids.
-    links: Vec<(String, String)>,
+    /// The id of the synset that the file puts it in.
+    synset: Option<String>,
+    links: Vec<RawLink>,
+}
+
+/// A link as one of its ends states it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RawLink {
+    /// The relation's name, which may be unknown.
+    relation: String,
+    /// The id of a sense, or of a synset if a synset states it.
+    target: String,
+}
+
+impl RawLink {
+    fn new(relation: &str, target: &str) -> Self {
+        Self {
+            relation: relation.into(),
+            target: target.into(),
+        }
+    }
 }
 
 /// The identity that one of ciyi's own exports names.
@@ -44,15 +74,6 @@ fn known_identity(name: &str) -> Option<&'static str> {
     ["cwn", "table", "sample", "wn-lmf"]
         .into_iter()
         .find(|&known| known == name)
-}
-
-/// Refuses synsets so large that linking their members would exhaust the memory.
-fn check_links(links: usize, senses: usize, path: &Path) -> Result<()> {
-    if links > 1_000_000 + 100 * senses {
-        let message = "its synsets are too large to link their members; divide the largest";
-        return Err(Error::in_file(path, message));
-    }
-    Ok(())
 }
 
 /// Reads the folder of CWN's web export, WN-LMF, a CwnGraph image or a table of senses.
@@ -82,13 +103,19 @@ pub fn import(path: &Path, options: ReadOptions, job: &Job) -> Result<(Lexicon, 
     job.check()?;
     let (mut lexicon, report) = assemble(source);
     lexicon.original = original.map(Into::into);
-    if lexicon.senses().is_empty() {
+    if lexicon.sense_count() == 0 {
         return Err(Error::in_file(
             path,
             "there are no senses here; check the path",
         ));
     }
     Ok((lexicon, report))
+}
+
+/// The synsets and links that a WN-LMF file gives to senses that were imported from it.
+pub(crate) fn structure_of_lmf(text: &str, path: &Path, senses: &[Sense]) -> Result<Structure> {
+    let source = lmf::parse(text, path)?;
+    Ok(Structure::new(&source, senses, &mut Default::default()))
 }
 
 /// The small, model-written wordnet that is built in.

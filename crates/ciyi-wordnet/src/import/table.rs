@@ -6,7 +6,7 @@ use ciyi_base::{Columns, Error, Result, Row};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Entry, Source};
+use super::{Entry, RawLink, Source};
 
 const COLUMNS: Columns<9> = Columns {
     names: [
@@ -25,7 +25,8 @@ const COLUMNS: Columns<9> = Columns {
 };
 
 pub(super) fn parse(text: &str, path: &Path) -> Result<Source> {
-    let (mut entries, mut lines) = (Vec::new(), HashMap::default());
+    let mut entries = Vec::new();
+    let mut lines = HashMap::default();
     for Row { line, cells } in COLUMNS.parse(text, path)? {
         let [id, lemma, zhuyin, pos, definition, examples, targets @ ..] = cells;
         if lemma.is_empty() {
@@ -43,10 +44,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Source> {
         }
         let mut links = Vec::new();
         for (&relation, ids) in COLUMNS.names.iter().rev().zip(targets.iter().rev()) {
-            links.extend(
-                ids.split_whitespace()
-                    .map(|id| (relation.into(), id.into())),
-            );
+            links.extend(ids.split_whitespace().map(|id| RawLink::new(relation, id)));
         }
         let examples = examples.replace(['\u{A0}', '\u{3000}'], " ");
         let examples = examples.split(" | ").filter(|example| !example.is_empty());
@@ -57,6 +55,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Source> {
             pos,
             definition,
             examples: examples.map(String::from).collect(),
+            synset: None,
             links,
         });
     }
@@ -66,7 +65,9 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Source> {
         identity: "table",
         label: format!("the table {name}"),
         two_sided: false,
+        infers_synsets: true,
         entries,
+        synset_links: HashMap::default(),
     })
 }
 
