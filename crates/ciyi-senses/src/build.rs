@@ -5,13 +5,13 @@ use std::path::Path;
 use ciyi_base::matrix::moments;
 use ciyi_base::{Job, Result, Slot, Stage, Steps, TensorWriter};
 use ciyi_bert::{Encoder, Passage};
-use ciyi_wordnet::Lexicon;
+use ciyi_wordnet::{Lexicon, SenseIndex};
 use serde::Serialize;
 
 use crate::best::Ranker;
 use crate::context::{Context, Role, contexts};
 use crate::rows::Rows;
-use crate::shards::{self, Shards};
+use crate::shards::{self, Place, Shards};
 use crate::vectors::MOMENTS;
 use crate::{Meta, SenseVectors};
 
@@ -49,13 +49,13 @@ pub fn build(
     let encoded = encode_missing(&contexts, encoder, &mut shards, job)?;
 
     let stage = job.stage("Averaging senses", Steps::Items(contexts.len() as u64));
-    let shape = (lexicon.senses().len(), encoder.dim());
     let mut moments = Vec::new();
     for role in Role::ALL {
         let contexts = contexts.iter().filter(|context| context.role == role);
         moments.push(write_means(
             &draft.path(role.file()),
-            shape,
+            lexicon.sense_count(),
+            encoder.dim(),
             contexts,
             &shards,
             &stage,
@@ -73,7 +73,7 @@ pub fn build(
         .filter(|c| c.role == Role::Example)
         .collect();
     let report = BuildReport {
-        senses: lexicon.senses().len(),
+        senses: lexicon.sense_count(),
         senses_with_vector: examples.chunk_by(|a, b| a.sense == b.sense).count(),
         examples: examples.len(),
         encoded,
@@ -89,8 +89,7 @@ pub fn build(
         precision: encoder.precision(),
         added: lexicon
             .added()
-            .iter()
-            .map(|sense| sense.id.clone())
+            .map(|sense| lexicon[sense].id.clone())
             .collect(),
         shards: shards.names,
         ranker: Ranker::built_in().clone(),
@@ -123,7 +122,8 @@ fn encode_missing(
     let texts: Vec<_> = missing.chunk_by(|a, b| a.text == b.text).collect();
 
     let stage = job.stage("Encoding sentences", Steps::Items(texts.len() as u64));
-    let (mut passages, mut keys) = (Vec::new(), Vec::new());
+    let mut passages = Vec::new();
+    let mut keys = Vec::new();
     for (done, text) in (1..).zip(&texts) {
         keys.extend(text.iter().map(|context| context.key));
         passages.push(Passage {
@@ -139,29 +139,41 @@ fn encode_missing(
     Ok(missing.len())
 }
 
+/// Where one of a sense's vectors is. These sort as the shards do.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Stored {
+    place: Place,
+    sense: SenseIndex,
+}
+
 /// Writes each sense's mean vector, labelled with the number of vectors in it, and returns
 /// the moments of those means.
 fn write_means<'a>(
     path: &Path,
-    (senses, dim): (usize, usize),
+    senses: usize,
+    dim: usize,
     contexts: impl Iterator<Item = &'a Context<'a>>,
     shards: &Shards,
     stage: &Stage,
 ) -> Result<Vec<f32>> {
-    let mut places: Vec<_> = contexts.map(|c| (shards.places[&c.key], c.sense)).collect();
-    places.sort_unstable();
-    let (mut sums, mut counts) = (vec![0f32; senses * dim], vec![0u64; senses]);
+    let mut stored: Vec<_> = contexts
+        .map(|context| Stored {
+            place: shards.places[&context.key],
+            sense: context.sense,
+        })
+        .collect();
+    stored.sort_unstable();
+    let mut sums = vec![0f32; senses * dim];
+    let mut counts = vec![0u64; senses];
     // One shard is mapped at a time, since mapped pages count as memory.
-    for in_shard in places.chunk_by(|a, b| a.0.shard == b.0.shard) {
-        let rows = shards.open(in_shard[0].0.shard)?;
-        for &(place, sense) in in_shard {
-            for (sum, value) in sums[sense * dim..][..dim]
-                .iter_mut()
-                .zip(rows.get(place.row)?)
-            {
+    for in_shard in stored.chunk_by(|a, b| a.place.shard == b.place.shard) {
+        let rows = shards.open(in_shard[0].place.shard)?;
+        for Stored { place, sense } in in_shard {
+            let sum = &mut sums[sense.position() * dim..][..dim];
+            for (sum, value) in sum.iter_mut().zip(rows.get(place.row)?) {
                 *sum += value;
             }
-            counts[sense] += 1;
+            counts[sense.position()] += 1;
         }
         stage.advance(in_shard.len() as u64)?;
     }

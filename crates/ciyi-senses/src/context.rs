@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use ciyi_bert::Encoder;
-use ciyi_wordnet::{Example, Lexicon};
+use ciyi_wordnet::{Example, Lexicon, SenseIndex};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// What a span is to its sense. Each role has a matrix with a row for every sense.
@@ -33,7 +33,7 @@ impl Role {
 
 /// A span in its text.
 pub(crate) struct Context<'a> {
-    pub sense: usize,
+    pub sense: SenseIndex,
     pub role: Role,
     pub text: Cow<'a, str>,
     pub span: Range<usize>,
@@ -66,7 +66,8 @@ pub(crate) fn example_key(encoder_fingerprint: &str, example: &Example) -> Optio
 /// Every span of `lexicon` that `encoder` can give a vector.
 pub(crate) fn contexts<'a>(lexicon: &'a Lexicon, encoder: &Encoder) -> Vec<Context<'a>> {
     let mut contexts = Vec::new();
-    for (index, sense) in lexicon.senses().iter().enumerate() {
+    for index in lexicon.indexes() {
+        let sense = &lexicon[index];
         let mut add = |role, text: Cow<'a, str>, span: Range<usize>| {
             if encoder.has_tokens(&text[span.clone()]) {
                 let key = key(encoder.fingerprint(), &text, &span);

@@ -2,7 +2,7 @@
 
 use ciyi_base::{Job, Result, Steps};
 use ciyi_text::normalize;
-use ciyi_wordnet::Lexicon;
+use ciyi_wordnet::{Lexicon, SenseIndex};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::best::Ranker;
 use crate::links::best_first;
-use crate::{Gold, GoldPair, Morphology, SenseVectors, paper};
+use crate::{Gold, GoldPair, Method, Morphology, SenseVectors, paper};
 
 const FOLDS: usize = 5;
 
@@ -32,13 +32,16 @@ impl Accuracy {
     /// `None` of nothing.
     pub fn of(right: f64, n: usize) -> Option<Self> {
         const Z: f64 = 1.96;
-        let (p, n) = (right / n as f64, n as f64);
-        let (middle, scale) = (p + Z * Z / (2.0 * n), 1.0 + Z * Z / n);
+        let n = n as f64;
+        let p = right / n;
+        let middle = p + Z * Z / (2.0 * n);
+        let scale = 1.0 + Z * Z / n;
         let reach = Z * (p * (1.0 - p) / n + Z * Z / (4.0 * n * n)).sqrt();
         (n > 0.0).then_some(Self {
             value: p,
-            low: (middle - reach) / scale,
-            high: (middle + reach) / scale,
+            // Rounding can take an end just past 0 or 1.
+            low: ((middle - reach) / scale).max(0.0),
+            high: ((middle + reach) / scale).min(1.0),
         })
     }
 }
@@ -103,15 +106,25 @@ impl Column {
 /// How one lemma pair fared.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
-    /// How many senses the word and the head have.
-    pub senses: [usize; 2],
-    /// How many wrong pairs the paper's method put before a right one.
-    pub paper: usize,
-    /// The same for the learned ranker.
-    pub best: usize,
+    /// How many senses the word has.
+    pub word_senses: usize,
+    /// How many the head has.
+    pub head_senses: usize,
+    paper: usize,
+    best: usize,
     structure: String,
     share_right: f64,
     first_is_right: bool,
+}
+
+impl Outcome {
+    /// How many wrong pairs a method put before a right one.
+    pub fn misses(&self, method: Method) -> usize {
+        match method {
+            Method::Paper => self.paper,
+            Method::Best => self.best,
+        }
+    }
 }
 
 /// How the most confident suggestions fare, in a set that also has words with no right pair.
@@ -143,27 +156,59 @@ pub struct LinkEvaluation {
 
 /// Each sense's fold. A word shares one with its other spellings, and with the synonyms and
 /// variants of its senses that have a right link.
-fn folds(lexicon: &Lexicon, pairs: &[&GoldPair]) -> Vec<usize> {
-    let keys: Vec<_> = lexicon
-        .senses()
-        .par_iter()
-        .map(|sense| xxh3_64(normalize(&sense.lemma).as_bytes()))
-        .collect();
-    let mut parents = HashMap::<u64, u64>::default();
-    let root = |parents: &HashMap<u64, u64>, sense: usize| {
-        std::iter::successors(Some(keys[sense]), |key| parents.get(key).copied())
-            .last()
-            .unwrap_or_default()
-    };
-    for &(sense, _) in pairs.iter().flat_map(|pair| &pair.right) {
-        for other in lexicon.equivalents(sense) {
-            let (a, b) = (root(&parents, sense), root(&parents, other));
-            parents.extend((a != b).then_some((a.max(b), a.min(b))));
+struct Folds(Vec<usize>);
+
+impl Folds {
+    fn new<'a>(lexicon: &Lexicon, pairs: impl Iterator<Item = &'a GoldPair>) -> Self {
+        let lemmas: Vec<_> = lexicon.senses().map(|sense| &sense.lemma).collect();
+        let keys: Vec<_> = lemmas
+            .par_iter()
+            .map(|lemma| xxh3_64(normalize(lemma).as_bytes()))
+            .collect();
+        // A union-find forest of the lemmas' keys, in which the least is the root.
+        let mut parents = HashMap::<u64, u64>::default();
+        let root = |parents: &HashMap<u64, u64>, sense: SenseIndex| {
+            let mut key = keys[sense.position()];
+            while let Some(&parent) = parents.get(&key) {
+                key = parent;
+            }
+            key
+        };
+        for link in pairs.flat_map(|pair| &pair.right) {
+            for synonym in lexicon.equivalents(link.source) {
+                let own = root(&parents, link.source);
+                let other = root(&parents, synonym);
+                if own != other {
+                    parents.insert(own.max(other), own.min(other));
+                }
+            }
         }
+        let fold = |sense| (root(&parents, sense) % FOLDS as u64) as usize;
+        Self(lexicon.indexes().map(fold).collect())
     }
-    (0..keys.len())
-        .map(|sense| (root(&parents, sense) % FOLDS as u64) as usize)
-        .collect()
+
+    fn of_sense(&self, sense: SenseIndex) -> usize {
+        self.0[sense.position()]
+    }
+
+    fn of_word(&self, lexicon: &Lexicon, gold: &GoldPair) -> usize {
+        self.of_sense(lexicon.senses_of(&gold.word)[0])
+    }
+}
+
+/// For each fold, a ranker that has seen none of its links.
+struct CrossValidation<'a> {
+    lexicon: &'a Lexicon,
+    vectors: &'a SenseVectors,
+    morphology: &'a Morphology,
+    folds: Folds,
+    rankers: Vec<Ranker>,
+}
+
+/// The most confident link of a word.
+struct Offer {
+    confidence: f64,
+    is_right: bool,
 }
 
 /// Scores both methods on each set. No word is ranked by weights that were fitted on its fold,
@@ -176,89 +221,104 @@ pub fn evaluate(
     job: &Job,
 ) -> Result<Vec<LinkEvaluation>> {
     let stage = job.stage("Cross-validating", Steps::Items(FOLDS as u64));
-    let links = Gold::of_wordnet(lexicon);
-    let links: Vec<_> = links.iter().flat_map(|gold| &gold.pairs).collect();
-    let folds = folds(
-        lexicon,
-        &sets
-            .iter()
-            .flat_map(|gold| &gold.pairs)
-            .chain(links.clone())
-            .collect::<Vec<_>>(),
-    );
-    let fold = |lemma: &str| folds[lexicon.senses_of(lemma)[0]];
+    let links = Gold::of_wordnet(lexicon).map(|gold| gold.pairs).concat();
+    let judged = sets.iter().flat_map(|gold| &gold.pairs);
+    let folds = Folds::new(lexicon, judged.chain(&links));
     let mut rankers = Vec::new();
     for held_out in 0..FOLDS {
         let training: Vec<_> = links
             .iter()
-            .copied()
-            .filter(|pair| fold(&pair.word) != held_out)
+            .filter(|gold| folds.of_word(lexicon, gold) != held_out)
             .collect();
-        rankers.push(
-            Ranker::built_in().learn(lexicon, vectors, &training, &|sense| {
-                folds[sense] == held_out
-            })?,
-        );
+        let is_hidden = |sense| folds.of_sense(sense) == held_out;
+        rankers.push(Ranker::built_in().learn(lexicon, vectors, &training, &is_hidden)?);
         stage.advance(1)?;
     }
+    let validation = CrossValidation {
+        lexicon,
+        vectors,
+        morphology,
+        folds,
+        rankers,
+    };
+    sets.iter().map(|set| validation.evaluate(set)).collect()
+}
 
-    let outcome = |gold: &GoldPair| {
+impl CrossValidation<'_> {
+    fn evaluate(&self, set: &Gold) -> Result<LinkEvaluation> {
+        let linked = set.pairs.par_iter().filter(|gold| !gold.right.is_empty());
+        let outcomes: Vec<_> = linked
+            .map(|gold| self.outcome(gold))
+            .collect::<Result<_>>()?;
+        let mut offers = Vec::new();
+        // Confidence can be tested only where some words are no kind of their heads.
+        if outcomes.len() < set.pairs.len() {
+            for gold in &set.pairs {
+                offers.extend(self.offer(gold)?);
+            }
+        }
+        offers.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        let columns = ["NN", "VV", "overall"].map(|structure| column(structure, &outcomes));
+        Ok(LinkEvaluation {
+            gold: set.name.clone(),
+            columns: columns.into(),
+            most_confident: confident(&offers[..offers.len().min(MOST_CONFIDENT)]),
+            all_offered: confident(&offers),
+            outcomes,
+        })
+    }
+
+    fn outcome(&self, gold: &GoldPair) -> Result<Outcome> {
+        let Self {
+            lexicon,
+            vectors,
+            morphology,
+            ..
+        } = *self;
         let pairs = gold.candidates(lexicon);
-        let is_right = |i: usize| gold.right.contains(&pairs[i]);
-        let misses = |scores: &[Option<f32>]| {
-            best_first(scores)
-                .into_iter()
-                .take_while(|&i| !is_right(i))
-                .count()
+        let is_right = |at: usize| gold.right.contains(&pairs[at]);
+        let misses = |scores: Vec<Option<f32>>| {
+            let ranks = best_first(&scores).into_iter();
+            ranks.take_while(|&at| !is_right(at)).count()
         };
-        let held_out = fold(&gold.word);
-        let best = rankers[held_out]
-            .probabilities_hiding(lexicon, vectors, &pairs, &|sense| folds[sense] == held_out)?;
+        let fold = self.folds.of_word(lexicon, gold);
+        let is_hidden = |sense| self.folds.of_sense(sense) == fold;
+        let probabilities =
+            self.rankers[fold].probabilities(lexicon, vectors, &pairs, &is_hidden)?;
         Ok(Outcome {
-            senses: [&gold.word, &gold.head].map(|lemma| lexicon.senses_of(lemma).len()),
-            paper: misses(&paper::scores(&vectors.distances(&pairs)?)),
-            best: misses(&best.into_iter().map(Some).collect::<Vec<_>>()),
+            word_senses: lexicon.senses_of(&gold.word).len(),
+            head_senses: lexicon.senses_of(&gold.head).len(),
+            paper: misses(paper::scores(&vectors.distances(&pairs)?)),
+            best: misses(probabilities.into_iter().map(Some).collect()),
             structure: morphology
                 .structure(lexicon, &gold.word, &gold.head)
                 .structure,
             share_right: gold.right.len() as f64 / pairs.len() as f64,
             first_is_right: is_right(0),
         })
-    };
-    let evaluate = |gold: &Gold| {
-        let linked = gold.pairs.par_iter().filter(|pair| !pair.right.is_empty());
-        let outcomes: Vec<_> = linked.map(outcome).collect::<Result<_>>()?;
-        let mut offered = Vec::new();
-        for pair in gold
-            .pairs
+    }
+
+    fn offer(&self, gold: &GoldPair) -> Result<Option<Offer>> {
+        let ranker = &self.rankers[self.folds.of_word(self.lexicon, gold)];
+        let candidates = ranker.candidates(self.lexicon, self.vectors, gold)?;
+        let best = candidates
             .iter()
-            .filter(|_| outcomes.len() < gold.pairs.len())
-        {
-            let top = rankers[fold(&pair.word)].most_confident(lexicon, vectors, pair)?;
-            offered.extend(
-                top.map(|(confidence, link)| (f64::from(confidence), pair.right.contains(&link))),
-            );
-        }
-        offered.sort_by(|a, b| b.0.total_cmp(&a.0));
-        Ok(LinkEvaluation {
-            gold: gold.name.clone(),
-            columns: ["NN", "VV", "overall"]
-                .map(|structure| column(structure, &outcomes))
-                .into(),
-            most_confident: confident(&offered[..offered.len().min(MOST_CONFIDENT)]),
-            all_offered: confident(&offered),
-            outcomes,
-        })
-    };
-    sets.iter().map(evaluate).collect()
+            .max_by(|a, b| a.confidence.total_cmp(&b.confidence));
+        Ok(best.map(|best| Offer {
+            confidence: best.confidence.into(),
+            is_right: gold.right.contains(&best.pair),
+        }))
+    }
 }
 
-fn confident(offered: &[(f64, bool)]) -> Option<Confident> {
-    let n = offered.len();
+fn confident(offers: &[Offer]) -> Option<Confident> {
+    let n = offers.len();
+    let right = offers.iter().filter(|offer| offer.is_right).count();
+    let promised: f64 = offers.iter().map(|offer| offer.confidence).sum();
     (n > 0).then(|| Confident {
         n,
-        right: Accuracy::of(offered.iter().filter(|link| link.1).count() as f64, n),
-        expected: offered.iter().map(|link| link.0).sum::<f64>() / n as f64,
+        right: Accuracy::of(right as f64, n),
+        expected: promised / n as f64,
     })
 }
 
@@ -270,9 +330,9 @@ fn column(structure: &'static str, outcomes: &[Outcome]) -> Column {
     let mean = |value: &dyn Fn(&Outcome) -> f64| {
         Accuracy::of(outcomes.iter().map(|o| value(o)).sum(), outcomes.len())
     };
-    let method = |misses: fn(&Outcome) -> usize| {
+    let score = |method| {
         let [top1, top5, top10] =
-            [1, 5, 10].map(|top| mean(&|outcome| (misses(outcome) < top).into()));
+            [1, 5, 10].map(|top| mean(&|outcome| (outcome.misses(method) < top).into()));
         MethodScore { top1, top5, top10 }
     };
     Column {
@@ -280,8 +340,8 @@ fn column(structure: &'static str, outcomes: &[Outcome]) -> Column {
         n: outcomes.len(),
         random: mean(&|outcome| outcome.share_right),
         first_sense: mean(&|outcome| outcome.first_is_right.into()),
-        paper: method(|outcome| outcome.paper),
-        best: method(|outcome| outcome.best),
+        paper: score(Method::Paper),
+        best: score(Method::Best),
     }
 }
 

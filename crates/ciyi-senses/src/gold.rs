@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ciyi_base::{Columns, Error, ReadOptions, Result, Row, read_text};
-use ciyi_wordnet::{Lexicon, Relation};
-
-use crate::links::sense_pairs;
+use ciyi_wordnet::{Lexicon, Relation, SensePair};
 
 /// Two lemmas, and which of their sense pairs are right.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,13 +13,17 @@ pub struct GoldPair {
     pub word: String,
     /// The upper lemma.
     pub head: String,
-    /// Indexes of hyponym and hypernym. None if the word is no kind of the head.
-    pub right: Vec<(usize, usize)>,
+    /// The right links. There are none if the word is no kind of the head.
+    pub right: Vec<SensePair>,
 }
 
 impl GoldPair {
-    pub(crate) fn candidates(&self, lexicon: &Lexicon) -> Vec<(usize, usize)> {
-        sense_pairs(lexicon.senses_of(&self.word), lexicon.senses_of(&self.head))
+    pub(crate) fn candidates(&self, lexicon: &Lexicon) -> Vec<SensePair> {
+        SensePair::all(lexicon.senses_of(&self.word), lexicon.senses_of(&self.head))
+    }
+
+    pub(crate) fn is_compound(&self) -> bool {
+        self.word.ends_with(&self.head)
     }
 }
 
@@ -39,14 +41,15 @@ impl Gold {
     pub fn of_judgements(
         lexicon: &Lexicon,
         name: &str,
-        judged: impl Iterator<Item = ((usize, usize), bool)>,
+        judged: impl Iterator<Item = (SensePair, bool)>,
     ) -> Self {
         let mut by_lemmas = BTreeMap::<_, Vec<_>>::new();
-        for ((a, b), is_right) in judged {
-            let right = by_lemmas
-                .entry([a, b].map(|sense| &lexicon.senses()[sense].lemma))
-                .or_default();
-            right.extend(is_right.then_some((a, b)));
+        for (pair, is_right) in judged {
+            let lemmas = [pair.source, pair.target].map(|sense| &lexicon[sense].lemma);
+            let right = by_lemmas.entry(lemmas).or_default();
+            if is_right && !right.contains(&pair) {
+                right.push(pair);
+            }
         }
         let pairs = by_lemmas
             .into_iter()
@@ -65,19 +68,13 @@ impl Gold {
     /// The wordnet's links from a word to a lemma that it ends in, and its other links that
     /// leave a choice of senses.
     pub fn of_wordnet(lexicon: &Lexicon) -> [Self; 2] {
-        let links = lexicon
-            .links()
-            .iter()
-            .filter(|link| link.relation == Relation::Hypernym);
-        let all = Self::of_judgements(
-            lexicon,
-            "",
-            links.map(|link| ((link.source, link.target), true)),
-        );
-        let (heads, mut others): (Vec<_>, Vec<_>) = all
-            .pairs
-            .into_iter()
-            .partition(|p| p.word.ends_with(&p.head));
+        let links = lexicon.indexes().flat_map(|hyponym| {
+            let hypernyms = lexicon.stated(hyponym, Relation::Hypernym);
+            hypernyms.map(move |hypernym| SensePair::new(hyponym, hypernym))
+        });
+        let all = Self::of_judgements(lexicon, "", links.map(|pair| (pair, true)));
+        let (heads, mut others): (Vec<_>, Vec<_>) =
+            all.pairs.into_iter().partition(GoldPair::is_compound);
         others.retain(|pair| pair.candidates(lexicon).len() > 1);
         [("head links", heads), ("other links", others)].map(|(name, pairs)| Self {
             name: name.into(),
@@ -100,21 +97,15 @@ impl Gold {
         } in columns.parse(&read_text(path, options)?, path)?
         {
             let fault = |message: &str| Error::at_line(path, line, message);
-            let pair = |text: &str| {
-                let (a, b) = text.split_once('>')?;
-                Some((lexicon.index_of(a.trim())?, lexicon.index_of(b.trim())?))
-            };
-            let right: Vec<_> = match verdict.to_lowercase().as_str() {
+            let right = match verdict.to_lowercase().as_str() {
                 "unsure" | "" => continue,
                 "no" => Vec::new(),
-                "yes" => listed.split([',', ';', '，']).map(pair).collect::<Option<_>>().ok_or_else(|| {
-                    fault("write the right pairs as HYPONYM>HYPERNYM, with sense ids that this wordnet has")
-                })?,
+                "yes" => parse_pairs(lexicon, &listed).ok_or_else(|| fault(PAIRS_ADVICE))?,
                 _ => return Err(fault("write yes, no or unsure under kind_of_head")),
             };
             let head = match right.first() {
                 _ if !head.is_empty() => head,
-                Some(&(_, b)) => lexicon.senses()[b].lemma.clone(),
+                Some(pair) => lexicon[pair.target].lemma.clone(),
                 None => lexicon.heads(&word).next().unwrap_or_default().into(),
             };
             let gold = GoldPair { word, head, right };
@@ -135,4 +126,18 @@ impl Gold {
             pairs,
         })
     }
+}
+
+const PAIRS_ADVICE: &str =
+    "write the right pairs as HYPONYM>HYPERNYM, with sense ids that this wordnet has";
+
+fn parse_pairs(lexicon: &Lexicon, listed: &str) -> Option<Vec<SensePair>> {
+    let parse = |text: &str| {
+        let (hyponym, hypernym) = text.split_once('>')?;
+        Some(SensePair {
+            source: lexicon.index_of(hyponym.trim())?,
+            target: lexicon.index_of(hypernym.trim())?,
+        })
+    };
+    listed.split([',', ';', '，']).map(parse).collect()
 }

@@ -4,11 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use ciyi_base::Result;
-use ciyi_wordnet::Lexicon;
+use ciyi_wordnet::{Lexicon, SenseIndex, SensePair};
 use serde::{Deserialize, Serialize};
 
 use crate::best::Ranker;
-use crate::{SenseVectors, Structure};
+use crate::best::features::NOTHING_HIDDEN;
+use crate::{SenseVectors, Structure, paper};
 
 /// A way of ranking sense pairs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,7 +53,7 @@ pub struct Pair {
     /// The id of the head's sense.
     pub hypernym: String,
     /// Higher is better: minus the distance by the paper's method, and by the best one the
-    /// pair's probability among the pairs of these two words.
+    /// pair's probability among those that were ranked.
     pub score: Option<f32>,
     /// The Euclidean distance of the sense vectors. `None` if either sense has none.
     pub distance: Option<f32>,
@@ -113,14 +114,6 @@ impl Serialize for Reason {
     }
 }
 
-/// Each pair of a lower sense and another, upper one, in the order of the entries.
-pub(crate) fn sense_pairs(lower: &[usize], upper: &[usize]) -> Vec<(usize, usize)> {
-    let pairs = lower
-        .iter()
-        .flat_map(|&a| upper.iter().map(move |&b| (a, b)));
-    pairs.filter(|(a, b)| a != b).collect()
-}
-
 /// The indexes of `scores` from best to worst, with ties in their order and `None` last.
 pub(crate) fn best_first(scores: &[Option<f32>]) -> Vec<usize> {
     let score = |i: usize| scores[i].unwrap_or(f32::NEG_INFINITY);
@@ -142,42 +135,49 @@ impl Ranker {
         head: &str,
         method: Method,
     ) -> Result<Ranking> {
-        let (word, head) = (word.trim(), head.trim());
-        let are_lemmas = [word, head]
-            .iter()
-            .all(|lemma| !lexicon.senses_of(lemma).is_empty());
-        let senses = |query| -> Result<Vec<usize>> {
-            let lemmas = if are_lemmas {
-                vec![query]
-            } else {
-                lexicon.require(query)?
-            };
+        let word = word.trim();
+        let head = head.trim();
+        let is_lemma = |query| !lexicon.senses_of(query).is_empty();
+        let senses = |query| -> Result<Vec<SenseIndex>> {
+            if is_lemma(word) && is_lemma(head) {
+                return Ok(lexicon.senses_of(query).into());
+            }
+            let lemmas = lexicon.require(query)?.into_iter();
             Ok(lemmas
-                .into_iter()
                 .flat_map(|lemma| lexicon.senses_of(lemma))
                 .copied()
                 .collect())
         };
-        let pairs = sense_pairs(&senses(word)?, &senses(head)?);
-        let distances = vectors.distances(&pairs)?;
-        let scores: Vec<_> = match method {
-            Method::Paper => crate::paper::scores(&distances),
-            Method::Best => self
-                .probabilities(lexicon, vectors, &pairs)?
-                .into_iter()
-                .map(Some)
-                .collect(),
-        };
-        let pair = |i: usize| Pair {
-            hyponym: lexicon.senses()[pairs[i].0].id.clone(),
-            hypernym: lexicon.senses()[pairs[i].1].id.clone(),
-            score: scores[i],
-            distance: distances[i],
-        };
+        let pairs = SensePair::all(&senses(word)?, &senses(head)?);
         Ok(Ranking {
             word: word.into(),
             head: head.into(),
-            pairs: best_first(&scores).into_iter().map(pair).collect(),
+            pairs: self.rank_pairs(lexicon, vectors, &pairs, method)?,
         })
+    }
+
+    /// Ranks these pairs among themselves, best first.
+    pub fn rank_pairs(
+        &self,
+        lexicon: &Lexicon,
+        vectors: &SenseVectors,
+        pairs: &[SensePair],
+        method: Method,
+    ) -> Result<Vec<Pair>> {
+        let distances = vectors.distances(pairs)?;
+        let scores = match method {
+            Method::Paper => paper::scores(&distances),
+            Method::Best => {
+                let probabilities = self.probabilities(lexicon, vectors, pairs, NOTHING_HIDDEN)?;
+                probabilities.into_iter().map(Some).collect()
+            }
+        };
+        let describe = |at: usize| Pair {
+            hyponym: lexicon[pairs[at].source].id.clone(),
+            hypernym: lexicon[pairs[at].target].id.clone(),
+            score: scores[at],
+            distance: distances[at],
+        };
+        Ok(best_first(&scores).into_iter().map(describe).collect())
     }
 }

@@ -77,11 +77,12 @@ impl Morphology {
     /// The structure of a word that ends in `head`. Any other word is cut before its last character.
     pub fn structure(&self, lexicon: &Lexicon, word: &str, head: &str) -> Structure {
         let last = word.char_indices().last().map_or(0, |(at, _)| at);
-        let parts = word.split_at(word.strip_suffix(head).map_or(last, str::len));
-        let [(a, first), (b, second)] = [parts.0, parts.1].map(|part| self.class(lexicon, part));
+        let (modifier, head) = word.split_at(word.strip_suffix(head).map_or(last, str::len));
+        let (modifier_letter, modifier_criterion) = self.class(lexicon, modifier);
+        let (head_letter, head_criterion) = self.class(lexicon, head);
         Structure {
-            structure: format!("{a}{b}"),
-            criterion: first.max(second),
+            structure: format!("{modifier_letter}{head_letter}"),
+            criterion: modifier_criterion.max(head_criterion),
         }
     }
 
@@ -101,7 +102,7 @@ impl Morphology {
             lexicon
                 .senses_of(part)
                 .iter()
-                .map(|&sense| lexicon.senses()[sense].class())
+                .map(|&sense| lexicon[sense].class())
         };
         let weight = |criterion, class| match criterion {
             Criterion::Dictionary => modern(class).count() as u64,

@@ -2,23 +2,32 @@
 
 use ciyi_base::Result;
 use ciyi_base::matrix::dots;
-use ciyi_wordnet::Lexicon;
+use ciyi_wordnet::{Lexicon, SenseIndex};
 use rayon::prelude::*;
 
-use crate::SenseVectors;
+use crate::{ScoredSense, SenseVectors};
 
 /// Every sense's direction, with its layers added up so that a search reads a quarter as much.
-pub struct SenseIndex {
-    senses: Vec<usize>,
+pub struct NearestSenses {
+    /// The senses that have a vector, in order.
+    senses: Vec<SenseIndex>,
     rows: Vec<f32>,
     dim: usize,
 }
 
-impl SenseIndex {
+/// A direction to search in, for a word whose own senses are passed over.
+pub(crate) struct Query<'a> {
+    pub word: &'a str,
+    /// Without one, nothing is found.
+    pub direction: Option<&'a [f32]>,
+}
+
+impl NearestSenses {
     /// Reads every sense vector.
     pub fn new(lexicon: &Lexicon, vectors: &SenseVectors) -> Result<Self> {
         let dim = vectors.meta().hidden_size;
-        let senses: Vec<_> = (0..lexicon.senses().len())
+        let senses: Vec<_> = lexicon
+            .indexes()
             .filter(|&sense| vectors.has(sense))
             .collect();
         let mut rows = vec![0.0; senses.len() * dim];
@@ -33,56 +42,69 @@ impl SenseIndex {
     }
 
     /// For each of `senses`, the nearest sense of each of the `n` nearest other lemmas.
-    pub fn nearest(&self, lexicon: &Lexicon, senses: &[usize], n: usize) -> Vec<Vec<usize>> {
-        let query = |&sense: &usize| {
-            let row = self
-                .senses
-                .binary_search(&sense)
-                .ok()
-                .map(|place| &self.rows[place * self.dim..][..self.dim]);
-            (&*lexicon.senses()[sense].lemma, row.unwrap_or_default())
+    pub fn nearest(
+        &self,
+        lexicon: &Lexicon,
+        senses: &[SenseIndex],
+        n: usize,
+    ) -> Vec<Vec<SenseIndex>> {
+        let query = |&sense: &SenseIndex| Query {
+            word: &lexicon[sense].lemma,
+            direction: self.direction(sense),
         };
-        let found = self.search(lexicon, &senses.iter().map(query).collect::<Vec<_>>(), n);
-        found
+        let queries: Vec<_> = senses.iter().map(query).collect();
+        self.search(lexicon, &queries, n)
             .into_iter()
-            .map(|best| best.into_iter().map(|(_, sense)| sense).collect())
+            .map(|found| found.into_iter().map(|near| near.sense).collect())
             .collect()
     }
 
-    /// The same with cosines, for a word and its direction. An empty direction finds nothing.
+    fn direction(&self, sense: SenseIndex) -> Option<&[f32]> {
+        let row = self.senses.binary_search(&sense).ok()?;
+        Some(&self.rows[row * self.dim..][..self.dim])
+    }
+
+    /// Like [`NearestSenses::nearest`], for any directions, and with the cosines.
     pub(crate) fn search(
         &self,
         lexicon: &Lexicon,
-        queries: &[(&str, &[f32])],
+        queries: &[Query],
         n: usize,
-    ) -> Vec<Vec<(f32, usize)>> {
-        let rows: Vec<f32> = queries.iter().flat_map(|query| query.1).copied().collect();
-        let cosines = dots(&rows, &self.rows, self.dim);
-        let mut cosines = cosines.chunks(self.senses.len().max(1));
-        let lemma = |sense: usize| &lexicon.senses()[sense].lemma;
-        let nearest = |&(word, direction): &(&str, &[f32])| {
-            let mut best: Vec<(f32, usize)> = Vec::new();
-            let cosines = direction
-                .first()
-                .and_then(|_| cosines.next())
-                .unwrap_or_default();
-            for (&cosine, &other) in cosines.iter().zip(&self.senses) {
-                let is_near = best.len() < n || best.last().is_some_and(|last| cosine > last.0);
-                let same_lemma = |found: &(f32, usize)| lemma(found.1) == lemma(other);
-                if is_near
-                    && lemma(other) != word
-                    && !best.iter().any(|f| same_lemma(f) && f.0 >= cosine)
-                {
-                    best.retain(|found| !same_lemma(found));
-                    best.insert(
-                        best.partition_point(|found| found.0 >= cosine),
-                        (cosine, other),
-                    );
-                    best.truncate(n);
-                }
-            }
-            best
+    ) -> Vec<Vec<ScoredSense>> {
+        let directions: Vec<_> = queries.iter().filter_map(|query| query.direction).collect();
+        let cosines = dots(&directions.concat(), &self.rows, self.dim);
+        let mut rows = cosines.chunks(self.senses.len().max(1));
+        let nearest = |query: &Query| {
+            let cosines = query.direction.and_then(|_| rows.next());
+            self.best_of_each_lemma(lexicon, query.word, cosines.unwrap_or_default(), n)
         };
         queries.iter().map(nearest).collect()
+    }
+
+    fn best_of_each_lemma(
+        &self,
+        lexicon: &Lexicon,
+        word: &str,
+        cosines: &[f32],
+        n: usize,
+    ) -> Vec<ScoredSense> {
+        let mut best = Vec::<ScoredSense>::new();
+        for (&score, &sense) in cosines.iter().zip(&self.senses) {
+            let is_near = best.len() < n || best.last().is_some_and(|last| score > last.score);
+            if !is_near || lexicon[sense].lemma == word {
+                continue;
+            }
+            let is_sibling =
+                |found: &ScoredSense| lexicon[found.sense].lemma == lexicon[sense].lemma;
+            match best.iter().position(is_sibling) {
+                Some(sibling) if best[sibling].score >= score => continue,
+                Some(sibling) => _ = best.remove(sibling),
+                None => {}
+            }
+            let rank = best.partition_point(|found| found.score >= score);
+            best.insert(rank, ScoredSense { sense, score });
+            best.truncate(n);
+        }
+        best
     }
 }

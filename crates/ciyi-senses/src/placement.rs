@@ -6,18 +6,19 @@ use ciyi_base::matrix::dot;
 use ciyi_base::{Result, Stage};
 use ciyi_bert::{Encoder, Passage};
 use ciyi_text::{Kind, Marked, kind, normalize};
-use ciyi_wordnet::{Lexicon, Relation, WordClass};
+use ciyi_wordnet::{Example, Lexicon, Relation, SenseIndex, SensePair, WordClass};
 
 use crate::best::confidence::SUFFIXES;
-use crate::best::features::{feature_set, position};
+use crate::best::features::{damped, feature_set, is_function_word, is_name, with_equivalents};
 use crate::best::softmax::{self, Choice};
 use crate::best::{named, weights};
-use crate::tagger::likeliest_first;
-use crate::{Gold, SenseIndex, SenseVectors, Tagger, Use};
+use crate::nearest::Query;
+use crate::scored::likeliest_first;
+use crate::{Gold, GoldPair, NearestSenses, ScoredSense, SenseVectors, Tagger, Use};
 
 feature_set! {
     /// Of a word's uses, and a sense of its head.
-    Clues {
+    PlacementFeatures {
         usage_cosine,
         lemma_cosine,
         /// How well the whole word, and then the head within it, would be tagged with the sense.
@@ -32,6 +33,43 @@ feature_set! {
         examples,
         is_bound,
     }
+}
+
+/// A word in a sentence.
+#[derive(Clone, Debug)]
+pub struct Occurrence {
+    /// The sentence, whose first mark is the word.
+    pub sentence: Marked,
+    /// How many of the word's last characters are its head.
+    pub head_length: usize,
+}
+
+/// The use of a word, and that of its head within it.
+#[derive(Clone, Debug)]
+pub struct CompoundUse {
+    /// The whole word's.
+    pub word: Use,
+    /// The head's.
+    pub head: Use,
+}
+
+impl CompoundUse {
+    /// The mean of each part.
+    pub fn mean<'a>(uses: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        Self {
+            word: Use::mean(uses.clone().map(|one| &one.word)),
+            head: Use::mean(uses.map(|one| &one.head)),
+        }
+    }
+}
+
+/// A word, and one way in which it is used.
+#[derive(Clone, Copy, Debug)]
+pub struct WordUse<'a> {
+    /// The word, in the lexicon's script.
+    pub word: &'a str,
+    /// The use.
+    pub used_as: &'a Use,
 }
 
 /// Groups uses that are likely one sense, by average linkage. The largest group comes first, and
@@ -85,35 +123,43 @@ impl Placer<'_> {
             .filter(|head| !SUFFIXES.contains(head))
     }
 
-    /// For each sentence, the use of its first mark, and that of the mark's last so many characters.
-    pub fn encode(&self, sentences: &[(Marked, usize)], stage: &Stage) -> Result<Vec<[Use; 2]>> {
-        let texts: Vec<_> = sentences
+    /// The use of each occurrence.
+    pub fn encode(&self, occurrences: &[Occurrence], stage: &Stage) -> Result<Vec<CompoundUse>> {
+        let texts: Vec<_> = occurrences
             .iter()
-            .map(|(sentence, _)| self.lexicon.in_own_script(&sentence.text))
+            .map(|occurrence| self.lexicon.in_own_script(&occurrence.sentence.text))
             .collect();
-        let passages = texts
-            .iter()
-            .zip(sentences)
-            .map(|(text, (sentence, ending))| {
-                let word = sentence.spans[0].clone();
-                let start = text[word.clone()]
-                    .char_indices()
-                    .rev()
-                    .take(*ending)
-                    .last()
-                    .map_or(0, |(at, _)| at);
-                Passage {
-                    text,
-                    spans: vec![word.clone(), word.start + start..word.end],
-                }
-            });
-        let uses = self
-            .tagger
-            .uses(&self.encoder.embed(&passages.collect::<Vec<_>>(), stage)?);
-        Ok(uses.as_chunks().0.to_vec())
+        let passages = texts.iter().zip(occurrences).map(|(text, occurrence)| {
+            let word = occurrence.sentence.spans[0].clone();
+            let head_characters = text[word.clone()]
+                .char_indices()
+                .rev()
+                .take(occurrence.head_length);
+            let head_offset = head_characters.last().map_or(0, |(at, _)| at);
+            let head = word.start + head_offset..word.end;
+            Passage {
+                text,
+                spans: vec![word, head],
+            }
+        });
+        let rows = self.encoder.embed(&passages.collect::<Vec<_>>(), stage)?;
+        let mut uses = self.tagger.uses(&rows).into_iter();
+        let next = || {
+            Some(CompoundUse {
+                word: uses.next()?,
+                head: uses.next()?,
+            })
+        };
+        Ok(std::iter::from_fn(next).collect())
     }
 
-    fn clues(&self, word: &str, head: &str, [whole, ending]: &[Use; 2]) -> Result<Vec<Clues>> {
+    /// The features of each of the head's senses.
+    fn features(
+        &self,
+        word: &str,
+        head: &str,
+        uses: &CompoundUse,
+    ) -> Result<Vec<PlacementFeatures>> {
         let Self {
             lexicon,
             vectors,
@@ -124,139 +170,135 @@ impl Placer<'_> {
             Some(Kind::Verb) => WordClass::Verb,
             _ => WordClass::Noun,
         };
-        let clues = |&index: &usize| {
-            let (sense, profile) = (&lexicon.senses()[index], vectors.profile(lexicon, index)?);
-            let hyponyms = || {
-                lexicon
-                    .related(index, Relation::Hyponym)
-                    .filter(|&other| lexicon.senses()[other].lemma != word)
-            };
-            let likeness = |best: f32, other| {
-                vectors
-                    .profile(lexicon, other)
-                    .map(|other| best.max(dot(&whole.usage, &other.usage)))
-            };
-            Ok(Clues {
-                usage_cosine: dot(&whole.usage, &profile.usage),
-                lemma_cosine: dot(&whole.usage, &profile.lemma),
-                word_fit: tagger.fit_of(index, whole)?,
-                head_fit: tagger.fit_of(index, ending)?,
-                hyponym_likeness: hyponyms().try_fold(0.0, likeness)?,
-                hyponyms: (hyponyms().count() as f32).ln_1p(),
+        let usage = &uses.word.usage;
+        let of_sense = |&index: &SenseIndex| {
+            let sense = &lexicon[index];
+            let profile = vectors.profile(lexicon, index)?;
+            let hyponyms: Vec<_> = lexicon
+                .stated(index, Relation::Hyponym)
+                .filter(|&hyponym| lexicon[hyponym].lemma != word)
+                .collect();
+            let mut hyponym_likeness = 0f32;
+            for &hyponym in &hyponyms {
+                let cosine = dot(usage, &vectors.profile(lexicon, hyponym)?.usage);
+                hyponym_likeness = hyponym_likeness.max(cosine);
+            }
+            Ok(PlacementFeatures {
+                usage_cosine: dot(usage, &profile.usage),
+                lemma_cosine: dot(usage, &profile.lemma),
+                word_fit: tagger.fit_of(index, &uses.word)?,
+                head_fit: tagger.fit_of(index, &uses.head)?,
+                hyponym_likeness,
+                hyponyms: damped(hyponyms.len()),
                 same_class: (sense.class() == class).into(),
-                is_function_word: (!matches!(sense.class(), WordClass::Noun | WordClass::Verb))
-                    .into(),
-                is_name: sense.pos.iter().any(|tag| tag == "Nb").into(),
-                position: position(lexicon, index).ln_1p(),
-                examples: (sense.examples.len() as f32).ln_1p(),
+                is_function_word: is_function_word(sense).into(),
+                is_name: is_name(sense).into(),
+                position: damped(lexicon.place_in_entry(index)),
+                examples: damped(sense.examples.len()),
                 is_bound: profile.bound,
             })
         };
-        lexicon.senses_of(head).iter().map(clues).collect()
+        lexicon.senses_of(head).iter().map(of_sense).collect()
     }
 
     /// The senses of the word's head with their probabilities, given that it is a kind of one.
-    pub fn under_head(&self, word: &str, head: &str, uses: &[Use; 2]) -> Result<Vec<(usize, f32)>> {
-        let weights = weights("placement", &Clues::NAMES);
-        let scores = self
-            .clues(word, head, uses)?
-            .into_iter()
-            .map(|clues| dot(&clues.values(), &weights));
-        Ok(likeliest_first(
-            self.lexicon
-                .senses_of(head)
-                .iter()
-                .copied()
-                .zip(scores)
-                .collect(),
-        ))
+    pub fn under_head(
+        &self,
+        word: &str,
+        head: &str,
+        uses: &CompoundUse,
+    ) -> Result<Vec<ScoredSense>> {
+        let weights = weights("placement", &PlacementFeatures::NAMES);
+        let features = self.features(word, head, uses)?;
+        let senses = self.lexicon.senses_of(head).iter();
+        let scored = senses.zip(features).map(|(&sense, features)| ScoredSense {
+            sense,
+            score: dot(&features.values(), &weights),
+        });
+        Ok(likeliest_first(scored.collect()))
     }
 
     /// For each use, the senses that its nearest senses vote for, with their share of the votes.
-    /// A sense votes for its hypernyms and its synonyms', and less for itself.
     pub fn among_neighbours(
         &self,
-        index: &SenseIndex,
-        uses: &[(&str, &Use)],
-    ) -> Vec<Vec<(usize, f32)>> {
+        nearest: &NearestSenses,
+        uses: &[WordUse],
+    ) -> Vec<Vec<ScoredSense>> {
         const VOTERS: usize = 30;
+        let queries: Vec<_> = uses
+            .iter()
+            .map(|one| Query {
+                word: one.word,
+                direction: Some(&one.used_as.usage[..]).filter(|usage| !usage.is_empty()),
+            })
+            .collect();
+        let voters = nearest.search(self.lexicon, &queries, VOTERS);
+        voters.iter().map(|voters| self.tally(voters)).collect()
+    }
+
+    /// A sense votes for its hypernyms and its synonyms', and less for itself.
+    fn tally(&self, voters: &[ScoredSense]) -> Vec<ScoredSense> {
         /// A tenth more cosine is worth three times the vote.
         const SHARPNESS: f32 = 11.0;
         const OWN_SHARE: f32 = 0.3;
-        let lexicon = self.lexicon;
-        let queries: Vec<_> = uses
-            .iter()
-            .map(|(word, of)| (*word, &of.usage[..]))
-            .collect();
-        let tally = |voters: Vec<(f32, usize)>| {
-            let mut votes = BTreeMap::<usize, f32>::new();
-            for (cosine, voter) in voters {
-                let above = lexicon
-                    .equivalents(voter)
-                    .chain([voter])
-                    .flat_map(|sense| lexicon.related(sense, Relation::Hypernym));
-                let ballot: BTreeMap<_, _> = above
-                    .map(|sense| (sense, 1.0))
-                    .chain([(voter, OWN_SHARE)])
-                    .collect();
-                ballot.into_iter().for_each(|(sense, share)| {
-                    *votes.entry(sense).or_default() += share * (SHARPNESS * cosine).exp()
-                });
+        let mut votes = BTreeMap::<SenseIndex, f32>::new();
+        for voter in voters {
+            let mut ballot: BTreeMap<_, _> = with_equivalents(self.lexicon, voter.sense)
+                .flat_map(|sense| self.lexicon.stated(sense, Relation::Hypernym))
+                .map(|hypernym| (hypernym, 1.0))
+                .collect();
+            ballot.insert(voter.sense, OWN_SHARE);
+            let weight = (SHARPNESS * voter.score).exp();
+            for (sense, share) in ballot {
+                *votes.entry(sense).or_default() += share * weight;
             }
-            likeliest_first(
-                votes
-                    .into_iter()
-                    .map(|(sense, votes)| (sense, votes.ln()))
-                    .collect(),
-            )
-        };
-        index
-            .search(lexicon, &queries, VOTERS)
-            .into_iter()
-            .map(tally)
-            .collect()
+        }
+        let scored = votes.into_iter().map(|(sense, votes)| ScoredSense {
+            sense,
+            score: votes.ln(),
+        });
+        likeliest_first(scored.collect())
     }
 
     /// Fits the weights that ship, on the examples of labelled compounds.
     pub fn fit_built_in(&self, labels: &Gold) -> Result<serde_json::Value> {
         let mut choices = Vec::new();
         for gold in &labels.pairs {
-            for &(lower, _) in gold.right.iter().take(1) {
-                let marked = |example: &ciyi_wordnet::Example| {
-                    Some((
-                        Marked {
-                            text: example.sentence.text.clone(),
-                            spans: vec![example.target.clone()?],
-                        },
-                        gold.head.chars().count(),
-                    ))
-                };
-                let sentences: Vec<_> = self.lexicon.senses()[lower]
-                    .examples
-                    .iter()
-                    .filter_map(marked)
-                    .collect();
-                let uses = self.encode(&sentences, &Stage::default())?;
-                let clues = self.clues(
-                    &gold.word,
-                    &gold.head,
-                    &[0, 1].map(|part| Use::mean(uses.iter().map(|both| &both[part]))),
-                )?;
-                let right = self
-                    .lexicon
-                    .senses_of(&gold.head)
-                    .iter()
-                    .map(|&upper| gold.right.contains(&(lower, upper)))
-                    .collect();
-                choices.push(Choice {
-                    rows: clues.iter().flat_map(Clues::values).collect(),
-                    right,
-                });
+            if let Some(link) = gold.right.first() {
+                choices.push(self.choice(gold, link.source)?);
             }
         }
-        Ok(named(
-            &Clues::NAMES,
-            &softmax::fit(&choices, &[0.0; Clues::NAMES.len()], 0.3),
-        ))
+        let weights = softmax::fit(&choices, &[0.0; PlacementFeatures::NAMES.len()], 0.3);
+        Ok(named(&PlacementFeatures::NAMES, &weights))
+    }
+
+    /// The choice among the head's senses, for the examples of one of the word's.
+    fn choice(&self, gold: &GoldPair, hyponym: SenseIndex) -> Result<Choice> {
+        let occurrence = |example: &Example| {
+            Some(Occurrence {
+                sentence: Marked {
+                    text: example.sentence.text.clone(),
+                    spans: vec![example.target.clone()?],
+                },
+                head_length: gold.head.chars().count(),
+            })
+        };
+        let examples = self.lexicon[hyponym].examples.iter();
+        let occurrences: Vec<_> = examples.filter_map(occurrence).collect();
+        let uses = self.encode(&occurrences, &Stage::default())?;
+        let features = self.features(&gold.word, &gold.head, &CompoundUse::mean(uses.iter()))?;
+        let is_right = |&sense: &SenseIndex| gold.right.contains(&SensePair::new(hyponym, sense));
+        Ok(Choice {
+            rows: features
+                .iter()
+                .flat_map(PlacementFeatures::values)
+                .collect(),
+            right: self
+                .lexicon
+                .senses_of(&gold.head)
+                .iter()
+                .map(is_right)
+                .collect(),
+        })
     }
 }

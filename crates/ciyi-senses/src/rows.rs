@@ -13,7 +13,6 @@ pub(crate) struct Rows {
     file: Tensors,
     bits: Tensor<u16>,
     checksums: Tensor<u64>,
-    pub labels: Tensor<u64>,
     dim: usize,
 }
 
@@ -31,10 +30,12 @@ impl Rows {
             .write(path)
     }
 
+    /// Reads only the header. A damaged checksum shows when its row is read.
     pub fn open(path: &Path, slot: &Slot) -> Result<Self> {
         let file = Tensors::open(path, slot)?;
         let bits = file.get_unverified::<u16>("f16")?;
-        let (checksums, labels) = (file.get::<u64>("checksums")?, file.get::<u64>("labels")?);
+        let checksums = file.get_unverified::<u64>("checksums")?;
+        let labels = file.get_unverified::<u64>("labels")?;
         let dim = match *bits.shape() {
             [rows, dim] if rows == labels.len() && rows == checksums.len() => dim,
             _ => return Err(file.corrupt("its tensors differ in length")),
@@ -43,9 +44,13 @@ impl Rows {
             file,
             bits,
             checksums,
-            labels,
             dim,
         })
+    }
+
+    /// The label of each row, checked.
+    pub fn labels(&self) -> Result<Tensor<u64>> {
+        self.file.get("labels")
     }
 
     /// One row, checked.
@@ -55,7 +60,7 @@ impl Rows {
 
     /// Checks every row.
     pub fn verify(&self) -> Result<()> {
-        (0..self.labels.len()).try_for_each(|row| self.checked(row).map(drop))
+        (0..self.checksums.len()).try_for_each(|row| self.checked(row).map(drop))
     }
 
     fn checked(&self, row: usize) -> Result<&[u16]> {

@@ -44,9 +44,10 @@ impl<'a> Shards<'a> {
         for name in names {
             let checked = open(slot, &name).and_then(|rows| {
                 let is_news = |key| wanted.contains(key) && !shards.places.contains_key(key);
-                if rows.labels.iter().any(is_news) {
+                let keys = rows.labels()?;
+                if keys.iter().any(is_news) {
                     rows.verify()?;
-                    shards.register(name.clone(), &rows.labels);
+                    shards.register(name.clone(), &keys);
                 }
                 Ok(())
             });

@@ -94,7 +94,8 @@ struct Group {
 }
 
 fn mean<'a>(rows: impl ExactSizeIterator<Item = &'a Vec<f32>>) -> Vec<f32> {
-    let (n, mut mean) = (rows.len() as f32, Vec::new());
+    let n = rows.len() as f32;
+    let mut mean = Vec::new();
     for row in rows {
         mean.resize(row.len(), 0.0);
         mean.iter_mut()
@@ -121,8 +122,13 @@ fn groups(mut rows: &[Vec<f32>], sizes: &[usize]) -> Vec<Group> {
     sizes.iter().map(group).collect()
 }
 
-/// ζ and π (Equations 3 to 7), about the centroid of the sense vectors.
-fn separation(groups: &[&Group]) -> (f64, f64) {
+struct Separation {
+    zeta: f64,
+    pi: f64,
+}
+
+/// Equations 3 to 7, about the centroid of the sense vectors.
+fn separation(groups: &[&Group]) -> Separation {
     let centroid = mean(groups.iter().map(|group| &group.mean));
     let between: f64 = groups
         .iter()
@@ -130,15 +136,19 @@ fn separation(groups: &[&Group]) -> (f64, f64) {
         .sum();
     let within: f64 = groups.iter().map(|group| group.scatter).sum();
     let examples: usize = groups.iter().map(|group| group.size).sum();
-    let freedom = ((groups.len() - 1) as f64, (examples - groups.len()) as f64);
-    let zeta = (between / freedom.0) / (within / freedom.1).max(1e-12);
-    (
-        zeta,
-        FisherSnedecor::new(freedom.0, freedom.1).map_or(1.0, |f| f.sf(zeta)),
-    )
+    let freedom_between = (groups.len() - 1) as f64;
+    let freedom_within = (examples - groups.len()) as f64;
+    let zeta = (between / freedom_between) / (within / freedom_within).max(1e-12);
+    let pi = FisherSnedecor::new(freedom_between, freedom_within).map_or(1.0, |f| f.sf(zeta));
+    Separation { zeta, pi }
 }
 
-type Findings = (LemmaGrouping, Vec<ConfusedPair>, Vec<StrayExample>);
+/// What the study finds in one lemma.
+struct Findings {
+    grouping: LemmaGrouping,
+    pairs: Vec<ConfusedPair>,
+    strays: Vec<StrayExample>,
+}
 
 fn study_lemma(
     lexicon: &Lexicon,
@@ -149,9 +159,11 @@ fn study_lemma(
     let senses: Vec<_> = lexicon
         .senses_of(lemma)
         .iter()
-        .map(|&sense| &lexicon.senses()[sense])
+        .map(|&sense| &lexicon[sense])
         .collect();
-    let (mut rows, mut owners, mut sizes) = (Vec::new(), Vec::new(), vec![0; senses.len()]);
+    let mut rows = Vec::new();
+    let mut owners = Vec::new();
+    let mut sizes = vec![0; senses.len()];
     for (own, sense) in senses.iter().enumerate() {
         for example in &sense.examples {
             if let Some(row) = vectors.example(example)? {
@@ -169,16 +181,16 @@ fn study_lemma(
     let pairs = (0..senses.len()).flat_map(|i| (i + 1..senses.len()).map(move |j| [i, j]));
     let pairs = pairs.map(|pair| ConfusedPair {
         senses: pair.map(|i| senses[i].id.clone()),
-        zeta: separation(&pair.map(|i| &actual[i])).0,
+        zeta: separation(&pair.map(|i| &actual[i])).zeta,
     });
     let strays = rows.iter().zip(owners).filter_map(|(row, (own, example))| {
         // An example pulls its own sense's mean towards itself, and this takes that out.
         let from_own =
             distance(row, &actual[own].mean) * sizes[own] as f32 / (sizes[own] - 1) as f32;
         let others = (0..senses.len()).filter(|&other| other != own);
-        let (nearest, other) = others
-            .map(|i| (distance(row, &actual[i].mean), i))
-            .min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let from = |other: usize| distance(row, &actual[other].mean);
+        let other = others.min_by(|&a, &b| from(a).total_cmp(&from(b)))?;
+        let nearest = from(other);
         (nearest < from_own).then(|| StrayExample {
             example: example.sentence.to_string(),
             sense: senses[own].id.clone(),
@@ -187,14 +199,12 @@ fn study_lemma(
         })
     });
     // Senses that differ as little as their own examples do have a ζ of about 1.
-    let (pairs, strays) = (
-        pairs.filter(|pair| pair.zeta < 1.0).collect(),
-        strays.collect(),
-    );
+    let pairs = pairs.filter(|pair| pair.zeta < 1.0).collect();
+    let strays = strays.collect();
 
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(xxh3_64_with_seed(lemma.as_bytes(), seed));
-    let pi = |rows: &[Vec<f32>]| separation(&groups(rows, &sizes).iter().collect::<Vec<_>>()).1;
-    let (zeta, actual) = separation(&actual.iter().collect::<Vec<_>>());
+    let pi = |rows: &[Vec<f32>]| separation(&groups(rows, &sizes).iter().collect::<Vec<_>>()).pi;
+    let actual = separation(&actual.iter().collect::<Vec<_>>());
     rows.shuffle(&mut rng);
     let permuted = pi(&rows);
     rows.iter_mut()
@@ -203,12 +213,16 @@ fn study_lemma(
     let grouping = LemmaGrouping {
         lemma: lemma.into(),
         senses: senses.len(),
-        zeta,
-        pi: actual,
+        zeta: actual.zeta,
+        pi: actual.pi,
         permuted,
         random: pi(&rows),
     };
-    Ok(Some((grouping, pairs, strays)))
+    Ok(Some(Findings {
+        grouping,
+        pairs,
+        strays,
+    }))
 }
 
 /// Runs the study. The same seed gives the same result on any number of threads.
@@ -216,7 +230,7 @@ pub fn study(lexicon: &Lexicon, vectors: &SenseVectors, seed: u64, job: &Job) ->
     let words = paper::selected_words(lexicon);
     let lemmas = words
         .iter()
-        .flatten()
+        .flat_map(paper::SelectedWord::lemmas)
         .filter(|lemma| lexicon.senses_of(lemma).len() > 1);
     let lemmas: Vec<_> = lemmas.collect::<BTreeSet<_>>().into_iter().collect();
     if lemmas.len() < 2 {
@@ -232,13 +246,15 @@ pub fn study(lexicon: &Lexicon, vectors: &SenseVectors, seed: u64, job: &Job) ->
             .advance(1)
             .and_then(|()| study_lemma(lexicon, vectors, lemma, seed))
     });
-    let (mut worst_lemmas, (pairs, strays)): (Vec<_>, (Vec<_>, Vec<_>)) = findings
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .flatten()
-        .map(|(a, b, c)| (a, (b, c)))
-        .unzip();
-    let (mut worst_pairs, mut stray_examples) = (pairs.concat(), strays.concat());
+    let findings: Vec<_> = findings.collect::<Result<_>>()?;
+    let mut worst_lemmas = Vec::new();
+    let mut worst_pairs = Vec::new();
+    let mut stray_examples = Vec::new();
+    for found in findings.into_iter().flatten() {
+        worst_lemmas.push(found.grouping);
+        worst_pairs.extend(found.pairs);
+        stray_examples.extend(found.strays);
+    }
     worst_lemmas.sort_by(|a, b| b.pi.total_cmp(&a.pi));
     worst_pairs.sort_by(|a, b| a.zeta.total_cmp(&b.zeta));
     stray_examples.sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
@@ -265,7 +281,8 @@ mod tests {
     #[test]
     fn zeta_is_the_f_of_a_balanced_anova() {
         let rows = [1.0, 3.0, 5.0, 7.0].map(|x| vec![x]);
-        let (zeta, pi) = separation(&groups(&rows, &[2, 2]).iter().collect::<Vec<_>>());
+        let Separation { zeta, pi } =
+            separation(&groups(&rows, &[2, 2]).iter().collect::<Vec<_>>());
         assert!(
             (zeta - 8.0).abs() < 1e-6 && (pi - 0.105_573).abs() < 1e-5,
             "{zeta} {pi}"

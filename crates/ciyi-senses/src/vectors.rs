@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use ciyi_base::matrix::distance;
-use ciyi_base::{Error, Generation, Result, Slot, Tensor};
-use ciyi_wordnet::{Example, Lexicon, Sense};
+use ciyi_base::{Error, Generation, Result, Slot, Tensor, once};
+use ciyi_wordnet::{Example, Lexicon, SenseIndex, SensePair};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -51,28 +51,26 @@ pub struct Meta {
 /// Each sense's row. People may have added senses since the build, or taken them back.
 pub(crate) struct RowMap {
     imported: usize,
+    /// The row of each sense that people have added, if it has one.
     added: Vec<Option<usize>>,
 }
 
 impl RowMap {
     pub fn new(meta: &Meta, lexicon: &Lexicon) -> Self {
-        let imported = lexicon.senses().len() - lexicon.added().len();
-        let row = |sense: &Sense| {
-            meta.added
-                .iter()
-                .position(|id| *id == sense.id)
-                .map(|at| imported + at)
-        };
+        let imported = lexicon.imported_count();
+        let rows: HashMap<_, _> = meta.added.iter().zip(imported..).collect();
+        let row = |sense: SenseIndex| rows.get(&lexicon[sense].id).copied();
         Self {
             imported,
-            added: lexicon.added().iter().map(row).collect(),
+            added: lexicon.added().map(row).collect(),
         }
     }
 
-    pub fn get(&self, sense: usize) -> Option<usize> {
-        sense
-            .checked_sub(self.imported)
-            .map_or(Some(sense), |at| *self.added.get(at)?)
+    pub fn get(&self, sense: SenseIndex) -> Option<usize> {
+        match sense.position().checked_sub(self.imported) {
+            None => Some(sense.position()),
+            Some(among_added) => *self.added.get(among_added)?,
+        }
     }
 }
 
@@ -83,20 +81,29 @@ pub(crate) fn open_current<T>(
     load: impl Fn(&Generation, Meta) -> Result<T>,
 ) -> Result<T> {
     slot.open::<Meta, _>(|generation, manifest| {
-if manifest.meta.lexicon_fingerprint != lexicon.fingerprint() {
-let advice = "the wordnet has changed since its sense vectors were built; run `ciyi senses build`";
-return Err(Error::Missing(advice.into()));
-}
-load(generation, manifest.meta)
-})
+        if manifest.meta.lexicon_fingerprint != lexicon.fingerprint() {
+            let fault = "the wordnet has changed since its sense vectors were built";
+            return Err(Error::Missing(format!("{fault}; run `ciyi senses build`")));
+        }
+        load(generation, manifest.meta)
+    })
 }
 
-/// The vectors of one lexicon, by index into [`Lexicon::senses`]. Every file is mapped on
-/// opening, so a later build does not disturb them. Reading a damaged row is an error.
+/// Each sense's mean vector in one role.
+struct Matrix {
+    rows: Rows,
+    /// How many vectors each row is the mean of.
+    counts: Tensor<u64>,
+    /// The means and then the scales that standardise its dimensions.
+    moments: Tensor<f32>,
+}
+
+/// The vectors of one lexicon. Every file is mapped on opening, so a later build does not disturb
+/// them, and little is read, so opening is cheap. Reading a damaged row is an error.
 pub struct SenseVectors {
     meta: Meta,
-    /// Each role's rows, and the means and then the scales that standardise their dimensions.
-    matrices: Vec<(Rows, Tensor<f32>)>,
+    /// One for each role.
+    matrices: Vec<Matrix>,
     row_map: RowMap,
     pub(crate) profiles: Profiles,
     shards: Vec<Rows>,
@@ -120,15 +127,17 @@ impl SenseVectors {
     ) -> Result<Self> {
         let moments = generation.tensors(MOMENTS)?;
         let matrix = |role: Role| {
-            Ok((
-                Rows::open(&generation.path(role.file()), slot)?,
-                moments.get(role.file())?,
-            ))
+            let rows = Rows::open(&generation.path(role.file()), slot)?;
+            Ok(Matrix {
+                counts: rows.labels()?,
+                moments: moments.get(role.file())?,
+                rows,
+            })
         };
         let shards = meta.shards.iter().map(|name| shards::open(slot, name));
         Ok(Self {
             matrices: Role::ALL.into_iter().map(matrix).collect::<Result<_>>()?,
-            profiles: Profiles::new(lexicon.senses().len()),
+            profiles: Profiles::new(lexicon.sense_count()),
             shards: shards.collect::<Result<_>>()?,
             places: OnceLock::new(),
             row_map: RowMap::new(&meta, lexicon),
@@ -142,34 +151,36 @@ impl SenseVectors {
     }
 
     pub(crate) fn moments(&self, role: Role) -> &[f32] {
-        &self.matrices[role as usize].1
+        &self.matrices[role as usize].moments
     }
 
-    fn row(&self, role: Role, sense: usize) -> Option<usize> {
-        let counts = &self.matrices[role as usize].0.labels;
+    fn row(&self, role: Role, sense: SenseIndex) -> Option<usize> {
+        let counts = &self.matrices[role as usize].counts;
         self.row_map
             .get(sense)
             .filter(|&row| counts.get(row).is_some_and(|&count| count > 0))
     }
 
-    pub(crate) fn mean(&self, role: Role, sense: usize) -> Result<Option<Vec<f32>>> {
+    pub(crate) fn mean(&self, role: Role, sense: SenseIndex) -> Result<Option<Vec<f32>>> {
         self.row(role, sense)
-            .map(|row| self.matrices[role as usize].0.get(row))
+            .map(|row| self.matrices[role as usize].rows.get(row))
             .transpose()
     }
 
     /// The Euclidean distance of each pair's sense vectors. `None` if either sense has none.
-    pub(crate) fn distances(&self, pairs: &[(usize, usize)]) -> Result<Vec<Option<f32>>> {
+    pub(crate) fn distances(&self, pairs: &[SensePair]) -> Result<Vec<Option<f32>>> {
         let mut rows = HashMap::default();
-        for sense in pairs.iter().flat_map(|&(a, b)| [a, b]) {
+        for sense in pairs.iter().flat_map(|pair| [pair.source, pair.target]) {
             if let Entry::Vacant(entry) = rows.entry(sense) {
                 entry.insert(self.sense(sense)?);
             }
         }
-        Ok(pairs
-            .iter()
-            .map(|(a, b)| Some(distance(rows[a].as_ref()?, rows[b].as_ref()?)))
-            .collect())
+        let between = |pair: &SensePair| {
+            let source = rows[&pair.source].as_ref()?;
+            let target = rows[&pair.target].as_ref()?;
+            Some(distance(source, target))
+        };
+        Ok(pairs.iter().map(between).collect())
     }
 
     /// What made them.
@@ -178,33 +189,34 @@ impl SenseVectors {
     }
 
     /// Whether a sense has a sense vector.
-    pub fn has(&self, sense: usize) -> bool {
+    pub fn has(&self, sense: SenseIndex) -> bool {
         self.row(Role::Example, sense).is_some()
     }
 
     /// The mean of a sense's examples' vectors. `None` without a usable example.
-    pub fn sense(&self, sense: usize) -> Result<Option<Vec<f32>>> {
+    pub fn sense(&self, sense: SenseIndex) -> Result<Option<Vec<f32>>> {
         self.mean(Role::Example, sense)
     }
 
     /// The vector of the definition in `lemma：definition`. `None` without a definition.
-    pub fn definition(&self, sense: usize) -> Result<Option<Vec<f32>>> {
+    pub fn definition(&self, sense: SenseIndex) -> Result<Option<Vec<f32>>> {
         self.mean(Role::Definition, sense)
     }
 
     /// The vector of the lemma in `lemma：definition`.
-    pub fn lemma_in_definition(&self, sense: usize) -> Result<Option<Vec<f32>>> {
+    pub fn lemma_in_definition(&self, sense: SenseIndex) -> Result<Option<Vec<f32>>> {
         self.mean(Role::Lemma, sense)
     }
 
     /// The vector of the target of one of the lexicon's examples. `None` without a target.
     pub fn example(&self, example: &Example) -> Result<Option<Vec<f32>>> {
-        let places = self.places.get_or_init(|| {
-            let shards = self.shards.iter().enumerate();
-            shards
-                .flat_map(|(shard, rows)| shards::places(shard, &rows.labels))
-                .collect()
-        });
+        let places = once(&self.places, || {
+            let mut places = HashMap::default();
+            for (shard, rows) in self.shards.iter().enumerate() {
+                places.extend(shards::places(shard, &rows.labels()?));
+            }
+            Ok(places)
+        })?;
         let key = example_key(&self.meta.encoder_fingerprint, example);
         let place = key.and_then(|key| places.get(&key));
         place

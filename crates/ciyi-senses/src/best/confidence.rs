@@ -2,14 +2,14 @@
 
 use ciyi_base::Result;
 use ciyi_base::matrix::dot;
-use ciyi_wordnet::{Lexicon, Relation, WordClass};
-use rayon::prelude::*;
+use ciyi_wordnet::{Lexicon, SenseIndex, SensePair, WordClass};
 
-use super::Ranker;
-use super::features::{self, Features, feature_set};
-use super::softmax::{self, Choice, log_sum};
-use crate::links::sense_pairs;
-use crate::{Gold, GoldPair, Morphology, Reason, SenseVectors, Suggestion};
+use super::features::{
+    NOTHING_HIDDEN, PairFeatures, damped, feature_set, is_function_word, likeness,
+};
+use super::softmax::{self, Choice};
+use super::{Ranker, ScoredPair, log_total};
+use crate::{Gold, GoldPair, Reviewed, SenseVectors};
 
 /// Endings that are grammar, so that nothing is a kind of them.
 pub(crate) const SUFFIXES: [&str; 14] = [
@@ -19,12 +19,9 @@ pub(crate) const SUFFIXES: [&str; 14] = [
 /// Enough to keep a rare feature's weight finite.
 const PRIOR: f64 = 0.3;
 
-/// The built-in weights rest on thousands of words, so it takes hundreds of verdicts to move them far.
-const REVIEW_PRIOR: f64 = 30.0;
-
 feature_set! {
     /// Of one sense of a word, and the head's sense that ranks first for it.
-    Signs {
+    ConfidenceFeatures {
         bias,
         score,
         /// The log of the pair's probability among this sense's pairs, and among the word's.
@@ -62,163 +59,145 @@ feature_set! {
     }
 }
 
-/// A sense's best pair.
-struct Candidate {
-    pair: (usize, usize),
-    features: Features,
-    signs: Signs,
+/// A sense's best pair with one head.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub pair: SensePair,
+    /// The model's own, which no review has moved.
+    pub confidence: f32,
+    pub(super) pair_features: PairFeatures,
+    features: ConfidenceFeatures,
 }
 
-impl Ranker {
-    /// The best pair of each of the word's senses that could be a kind of the head.
-    fn candidates(
-        &self,
-        lexicon: &Lexicon,
-        vectors: &SenseVectors,
-        word: &str,
-        head: &str,
-    ) -> Result<Vec<Candidate>> {
-        let (upper, modifier) = (
-            lexicon.senses_of(head),
-            word.strip_suffix(head).unwrap_or_default(),
-        );
-        let modifiers = lexicon.senses_of(modifier);
-        let pairs = sense_pairs(lexicon.senses_of(word), upper);
-        let scored: Vec<_> = pairs
-            .iter()
-            .zip(self.score(lexicon, vectors, &pairs, &|_| false)?)
-            .collect();
-        let total = log_sum(scored.iter().map(|(_, scored)| scored.1));
+/// A word and a head, with every pair of their senses scored.
+pub(super) struct Compound<'a> {
+    ranker: &'a Ranker,
+    lexicon: &'a Lexicon,
+    vectors: &'a SenseVectors,
+    word: &'a str,
+    head: &'a str,
+    pairs: Vec<ScoredPair>,
+    log_total: f32,
+}
+
+impl Compound<'_> {
+    /// The best open pair of each of the word's senses that could be a kind of the head.
+    /// Reviews only choose among the pairs: no feature sees them.
+    pub fn candidates(&self, reviewed: &Reviewed) -> Result<Vec<Candidate>> {
+        let head_senses = self.lexicon.senses_of(self.head);
         let mut candidates = Vec::new();
-        for of_sense in scored.chunk_by(|x, y| x.0.0 == y.0.0) {
-            let open = of_sense
-                .iter()
-                .rev()
-                .filter(|((a, b), _)| lexicon.is_open(*a, *b));
-            let Some(&(&(a, b), (features, score))) = open.max_by(|x, y| x.1.1.total_cmp(&y.1.1))
-            else {
-                continue;
-            };
-            if SUFFIXES.contains(&head)
-                || lexicon.equivalents(a).any(|other| upper.contains(&other))
-            {
+        for of_sense in self.pairs.chunk_by(|a, b| a.pair.source == b.pair.source) {
+            let mut synonyms = reviewed.lexicon.equivalents(of_sense[0].pair.source);
+            if synonyms.any(|synonym| head_senses.contains(&synonym)) {
                 continue;
             }
-            let (lower, upper) = (&lexicon.senses()[a], &lexicon.senses()[b]);
-            let signs = Signs {
-                bias: 1.0,
-                score,
-                lead_in_sense: score - log_sum(of_sense.iter().map(|(_, scored)| scored.1)),
-                lead_in_word: score - total,
-                same_class: features.same_class,
-                same_tag: features.same_tag,
-                lower_is_noun: (lower.class() == WordClass::Noun).into(),
-                lower_is_stative: lower.pos.iter().any(|tag| tag == "VH").into(),
-                lower_position: features::position(lexicon, a).ln_1p(),
-                upper_is_name: features.upper_is_name,
-                upper_is_function_word: (!matches!(
-                    upper.class(),
-                    WordClass::Noun | WordClass::Verb
-                ))
-                .into(),
-                upper_is_bound: features.upper_is_bound,
-                definition_inherited: features.definition_inherited,
-                definition_adds_nothing: vectors
-                    .profile(lexicon, a)?
-                    .share_in(vectors.profile(lexicon, b)?),
-                word_in_upper_definition: upper.definition.contains(word).into(),
-                lower_synonyms: (lexicon.equivalents(a).count() as f32).ln_1p(),
-                modifier_likeness: features::likest(
-                    lexicon,
-                    vectors,
-                    b,
-                    modifiers.iter().copied(),
-                )?
-                .0,
-                modifier_means_word: features::likest(
-                    lexicon,
-                    vectors,
-                    a,
-                    modifiers.iter().copied(),
-                )?
-                .0,
-                modifier_shares_class: modifiers
-                    .iter()
-                    .filter(|&&m| lexicon.senses()[m].class() == lower.class())
-                    .count() as f32
-                    / modifiers.len().max(1) as f32,
-                modifier_in_definition: lower.definition.contains(modifier).into(),
-                head_is_genus: features.head_is_genus,
-                same_genus: features.same_genus,
-                hyponyms: features.hyponyms,
-                upper_examples: features.upper_examples,
-                definition_length: (lower.definition.chars().count() as f32 + 1.0).ln()
-                    - (upper.definition.chars().count() as f32 + 1.0).ln(),
-                word_senses: (lexicon.senses_of(word).len() as f32).ln(),
-                short_synonyms: lexicon
-                    .equivalents(a)
-                    .any(|other| lexicon.senses()[other].lemma.chars().count() == 1)
-                    .into(),
-                head_in_upper_definition: upper.definition.contains(head).into(),
+            let open = of_sense
+                .iter()
+                .filter(|scored| (reviewed.is_open)(scored.pair));
+            // Reversed, so that the earliest of equals wins.
+            let Some(best) = open.rev().max_by(|a, b| a.score.total_cmp(&b.score)) else {
+                continue;
             };
+            let features = self.features(best, of_sense)?;
+            let log_odds = dot(&features.values(), &self.ranker.confidence);
             candidates.push(Candidate {
-                pair: (a, b),
+                pair: best.pair,
+                confidence: 1.0 / (1.0 + (-log_odds).exp()),
+                pair_features: best.features,
                 features,
-                signs,
             });
         }
         Ok(candidates)
     }
 
-    fn confidence(&self, candidate: &Candidate) -> f32 {
-        1.0 / (1.0 + (-dot(&candidate.signs.values(), &self.confidence)).exp())
+    /// `of_sense` has all the pairs of the lower sense of `scored`.
+    fn features(&self, scored: &ScoredPair, of_sense: &[ScoredPair]) -> Result<ConfidenceFeatures> {
+        let Self {
+            lexicon,
+            vectors,
+            word,
+            head,
+            ..
+        } = *self;
+        let SensePair { source, target } = scored.pair;
+        let lower = &lexicon[source];
+        let upper = &lexicon[target];
+        let lower_profile = vectors.profile(lexicon, source)?;
+        let upper_profile = vectors.profile(lexicon, target)?;
+        let modifier = word.strip_suffix(head).unwrap_or_default();
+        let modifier_senses = lexicon.senses_of(modifier);
+        let shares_class = |sense: &&SenseIndex| lexicon[**sense].class() == lower.class();
+        let sharing_class = modifier_senses.iter().filter(shares_class).count();
+        let is_short = |sense: SenseIndex| lexicon[sense].lemma.chars().count() == 1;
+        let log_length = |definition: &str| (definition.chars().count() as f32 + 1.0).ln();
+        Ok(ConfidenceFeatures {
+            bias: 1.0,
+            score: scored.score,
+            lead_in_sense: scored.score - log_total(of_sense),
+            lead_in_word: scored.score - self.log_total,
+            same_class: scored.features.same_class,
+            same_tag: scored.features.same_tag,
+            lower_is_noun: (lower.class() == WordClass::Noun).into(),
+            lower_is_stative: lower.pos.iter().any(|tag| tag == "VH").into(),
+            lower_position: damped(lexicon.place_in_entry(source)),
+            upper_is_name: scored.features.upper_is_name,
+            upper_is_function_word: is_function_word(upper).into(),
+            upper_is_bound: scored.features.upper_is_bound,
+            definition_inherited: scored.features.definition_inherited,
+            definition_adds_nothing: lower_profile.share_in(upper_profile),
+            word_in_upper_definition: upper.definition.contains(word).into(),
+            lower_synonyms: damped(lexicon.equivalents(source).count()),
+            modifier_likeness: likeness(lexicon, vectors, target, modifier_senses)?,
+            modifier_means_word: likeness(lexicon, vectors, source, modifier_senses)?,
+            modifier_shares_class: sharing_class as f32 / modifier_senses.len().max(1) as f32,
+            modifier_in_definition: lower.definition.contains(modifier).into(),
+            head_is_genus: scored.features.head_is_genus,
+            same_genus: scored.features.same_genus,
+            hyponyms: scored.features.hyponyms,
+            upper_examples: scored.features.upper_examples,
+            definition_length: log_length(&lower.definition) - log_length(&upper.definition),
+            word_senses: (lexicon.senses_of(word).len() as f32).ln(),
+            short_synonyms: lexicon.equivalents(source).any(is_short).into(),
+            head_in_upper_definition: upper.definition.contains(head).into(),
+        })
+    }
+}
+
+impl Ranker {
+    /// Scores the pairs of a word and a head. A head that is a suffix has none.
+    pub(super) fn compound<'a>(
+        &'a self,
+        lexicon: &'a Lexicon,
+        vectors: &'a SenseVectors,
+        word: &'a str,
+        head: &'a str,
+    ) -> Result<Compound<'a>> {
+        let pairs = if SUFFIXES.contains(&head) {
+            Vec::new()
+        } else {
+            SensePair::all(lexicon.senses_of(word), lexicon.senses_of(head))
+        };
+        let pairs = self.score(lexicon, vectors, &pairs, NOTHING_HIDDEN)?;
+        Ok(Compound {
+            ranker: self,
+            lexicon,
+            vectors,
+            word,
+            head,
+            log_total: log_total(&pairs),
+            pairs,
+        })
     }
 
-    /// The word's most confident link to the head, if it would be offered one.
-    pub(crate) fn most_confident(
+    /// The candidates of two judged lemmas, as they would be offered before any review.
+    pub(crate) fn candidates(
         &self,
         lexicon: &Lexicon,
         vectors: &SenseVectors,
         gold: &GoldPair,
-    ) -> Result<Option<(f32, (usize, usize))>> {
-        let candidates = self.candidates(lexicon, vectors, &gold.word, &gold.head)?;
-        Ok(candidates
-            .iter()
-            .map(|c| (self.confidence(c), c.pair))
-            .max_by(|a, b| a.0.total_cmp(&b.0)))
-    }
-
-    /// Moves the weights towards what reviewers decided. `is_right` gives their verdict on a pair
-    /// of `reviewed`, if they have one; `imported` is the lexicon without those verdicts.
-    pub fn with_reviews(
-        &self,
-        imported: &Lexicon,
-        vectors: &SenseVectors,
-        reviewed: &Gold,
-        is_right: impl Fn((usize, usize)) -> Option<bool>,
-    ) -> Result<Self> {
-        let mut ranker = self.learn_within(
-            REVIEW_PRIOR,
-            imported,
-            vectors,
-            &reviewed.pairs.iter().collect::<Vec<_>>(),
-            &|_| false,
-        )?;
-        let mut choices = Vec::new();
-        for pair in reviewed
-            .pairs
-            .iter()
-            .filter(|pair| pair.word.ends_with(&pair.head))
-        {
-            for candidate in ranker.candidates(imported, vectors, &pair.word, &pair.head)? {
-                choices.extend(
-                    is_right(candidate.pair)
-                        .map(|yes| Choice::yes_or_no(&candidate.signs.values(), yes)),
-                );
-            }
-        }
-        ranker.confidence = softmax::fit(&choices, &self.confidence, REVIEW_PRIOR);
-        Ok(ranker)
+    ) -> Result<Vec<Candidate>> {
+        self.compound(lexicon, vectors, &gold.word, &gold.head)?
+            .candidates(&Reviewed::nothing(lexicon))
     }
 
     /// Fits on labelled words and on the wordnet's own compounds. Those are all kinds of their
@@ -231,100 +210,18 @@ impl Ranker {
         links: &Gold,
     ) -> Result<Vec<f32>> {
         let mut choices = Vec::new();
-        for (gold, is_link) in [(labels, 0.0), (links, 1.0)] {
-            for pair in &gold.pairs {
-                for candidate in self.candidates(lexicon, vectors, &pair.word, &pair.head)? {
-                    let row = [&candidate.signs.values()[..], &[is_link]].concat();
-                    choices.push(Choice::yes_or_no(
-                        &row,
-                        pair.right.contains(&candidate.pair),
-                    ));
+        for (set, own_bias) in [(labels, 0.0), (links, 1.0)] {
+            for gold in &set.pairs {
+                for candidate in self.candidates(lexicon, vectors, gold)? {
+                    let row = [&candidate.features.values()[..], &[own_bias]].concat();
+                    let is_right = gold.right.contains(&candidate.pair);
+                    choices.push(Choice::yes_or_no(&row, is_right));
                 }
             }
         }
-        let mut weights = softmax::fit(&choices, &[0.0; Signs::NAMES.len() + 1], PRIOR);
+        let zeros = [0.0; ConfidenceFeatures::NAMES.len() + 1];
+        let mut weights = softmax::fit(&choices, &zeros, PRIOR);
         weights.pop();
         Ok(weights)
     }
-}
-
-/// For each sense of each word that ends in a lemma, its likeliest link to a sense of such a
-/// head, most confident first. Links that exist or follow, and those that close a cycle, are left out.
-pub fn suggest(
-    lexicon: &Lexicon,
-    vectors: &SenseVectors,
-    ranker: &Ranker,
-    morphology: &Morphology,
-) -> Result<Vec<Suggestion>> {
-    let of_word = |word: &&str| {
-        let mut found = Vec::new();
-        for head in lexicon.heads(word) {
-            let candidates = ranker.candidates(lexicon, vectors, word, head)?;
-            found.extend(
-                candidates
-                    .into_iter()
-                    .map(|c| (ranker.confidence(&c), head, c)),
-            );
-        }
-        let is_head = |sense: usize| {
-            word.ends_with(&lexicon.senses()[sense].lemma) && lexicon.senses()[sense].lemma != *word
-        };
-        found.retain(|(_, _, Candidate { pair: (a, b), .. })| {
-            lexicon.path_up(*a, is_head).is_none()
-                && lexicon.path_up(*b, |sense| sense == *a).is_none()
-        });
-        found.sort_by(|x, y| x.2.pair.0.cmp(&y.2.pair.0).then(y.0.total_cmp(&x.0)));
-        found.dedup_by_key(|(_, _, candidate)| candidate.pair.0);
-        let suggestion = |(confidence, head, candidate): (f32, &str, Candidate)| {
-            Ok(Suggestion {
-                word: word.to_string(),
-                head: head.into(),
-                hyponym: lexicon.senses()[candidate.pair.0].id.clone(),
-                hypernym: lexicon.senses()[candidate.pair.1].id.clone(),
-                confidence: Some(confidence),
-                distance: vectors.distances(&[candidate.pair])?[0],
-                structure: morphology.structure(lexicon, word, head),
-                reason: reason(lexicon, vectors, &candidate)?,
-            })
-        };
-        found
-            .into_iter()
-            .map(suggestion)
-            .collect::<Result<Vec<_>>>()
-    };
-    let words: Vec<_> = lexicon.lemmas().collect();
-    let mut suggestions = words
-        .par_iter()
-        .map(of_word)
-        .collect::<Result<Vec<_>>>()?
-        .concat();
-    suggestions.sort_by(|a, b| {
-        b.confidence
-            .unwrap_or(0.0)
-            .total_cmp(&a.confidence.unwrap_or(0.0))
-    });
-    Ok(suggestions)
-}
-
-fn reason(
-    lexicon: &Lexicon,
-    vectors: &SenseVectors,
-    Candidate {
-        pair: (a, b),
-        features,
-        ..
-    }: &Candidate,
-) -> Result<Reason> {
-    /// Likeness and overlap are seldom this high by chance.
-    const TELLING: f32 = 0.45;
-    let (likeness, hyponym) =
-        features::likest(lexicon, vectors, *a, lexicon.related(*b, Relation::Hyponym))?;
-    Ok(match features::synonym_in(lexicon, *a, *b) {
-        _ if features.head_is_genus > 0.0 => Reason::DefinedAsHead,
-        Some(synonym) => Reason::DefinedAsSynonym(synonym.into()),
-        _ if likeness > TELLING => Reason::LikeHyponym(lexicon.senses()[hyponym].lemma.clone()),
-        _ if features.definition_inherited > TELLING => Reason::SharedDefinition,
-        _ if features.head_in_definition > 0.0 => Reason::DefinedAsHead,
-        _ => Reason::SimilarUse,
-    })
 }

@@ -2,13 +2,15 @@
 
 use ciyi_base::Result;
 use ciyi_base::matrix::dot;
-use ciyi_wordnet::{Lexicon, Relation};
-use foldhash::HashSet;
+use ciyi_wordnet::{Lexicon, Relation, Sense, SenseIndex, SensePair, WordClass};
+use foldhash::{HashMap, HashSet};
 
-use crate::SenseVectors;
+use crate::{ScoredSense, SenseVectors};
 
 /// Whether a sense's links to its hypernyms must not be seen.
-pub(super) type Hidden<'a> = &'a (dyn Fn(usize) -> bool + Sync);
+pub(crate) type Hidden<'a> = &'a (dyn Fn(SenseIndex) -> bool + Sync);
+
+pub(crate) const NOTHING_HIDDEN: Hidden = &|_| false;
 
 /// A struct of numbers that is also a row of them, with a name for each.
 macro_rules! feature_set {
@@ -31,7 +33,7 @@ pub(crate) use feature_set;
 
 feature_set! {
     /// Of a lower sense, the word's, and an upper one, the head's.
-    Features {
+    PairFeatures {
         usage_cosine,
         definition_cosine,
         lemma_cosine,
@@ -60,105 +62,162 @@ feature_set! {
 
 /// The senses whose links would give the answer away: the word's own, their equivalents, and
 /// their hyponyms, whose links upward follow from the word's.
-fn kin(lexicon: &Lexicon, pairs: &[(usize, usize)]) -> HashSet<usize> {
-    let mut below: Vec<_> = pairs
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|pairs| pairs[0].0)
+fn kin(lexicon: &Lexicon, pairs: &[SensePair]) -> HashSet<SenseIndex> {
+    let own: HashSet<_> = pairs.iter().map(|pair| pair.source).collect();
+    let mut unvisited: Vec<_> = own
+        .into_iter()
+        .flat_map(|sense| with_equivalents(lexicon, sense))
         .collect();
-    below.extend(
-        below
-            .clone()
-            .into_iter()
-            .flat_map(|sense| lexicon.equivalents(sense)),
-    );
     let mut kin = HashSet::default();
-    while let Some(sense) = below.pop() {
+    while let Some(sense) = unvisited.pop() {
         if kin.insert(sense) {
-            below.extend(lexicon.related(sense, Relation::Hyponym));
+            unvisited.extend(lexicon.stated(sense, Relation::Hyponym));
         }
     }
     kin
 }
 
-/// The upper sense's synonym that the lower one's definition uses.
-pub(super) fn synonym_in(lexicon: &Lexicon, lower: usize, upper: usize) -> Option<&str> {
-    let synonyms = lexicon.equivalents(upper).filter(|&other| other != lower);
-    let mut lemmas = synonyms.map(|other| &*lexicon.senses()[other].lemma);
-    lemmas.find(|lemma| {
-        lemma.chars().nth(1).is_some() && lexicon.senses()[lower].definition.contains(lemma)
-    })
+/// A sense and those that mean the same.
+pub(crate) fn with_equivalents(
+    lexicon: &Lexicon,
+    sense: SenseIndex,
+) -> impl Iterator<Item = SenseIndex> {
+    lexicon.equivalents(sense).chain([sense])
 }
 
-/// Of `others`, the one that is likest to `sense`, and how like.
+/// The upper sense's synonym that the lower one's definition uses.
+pub(super) fn synonym_in_definition(lexicon: &Lexicon, pair: SensePair) -> Option<&str> {
+    let definition = &lexicon[pair.source].definition;
+    lexicon
+        .equivalents(pair.target)
+        .filter(|&synonym| synonym != pair.source)
+        .map(|synonym| &*lexicon[synonym].lemma)
+        // One character turns up in a definition by chance.
+        .find(|lemma| lemma.chars().count() > 1 && definition.contains(lemma))
+}
+
+/// Of `others`, the one that is likest to `sense`, unless none is like it at all.
 pub(super) fn likest(
     lexicon: &Lexicon,
     vectors: &SenseVectors,
-    sense: usize,
-    others: impl Iterator<Item = usize>,
-) -> Result<(f32, usize)> {
-    let (profile, mut best) = (vectors.profile(lexicon, sense)?, (0.0, sense));
-    for other in others.filter(|&other| other != sense) {
-        let likeness = profile.likeness(vectors.profile(lexicon, other)?);
-        best = if likeness > best.0 {
-            (likeness, other)
-        } else {
-            best
-        };
+    sense: SenseIndex,
+    others: impl IntoIterator<Item = SenseIndex>,
+) -> Result<Option<ScoredSense>> {
+    let profile = vectors.profile(lexicon, sense)?;
+    let mut best = None::<ScoredSense>;
+    for other in others.into_iter().filter(|&other| other != sense) {
+        let score = profile.likeness(vectors.profile(lexicon, other)?);
+        if score > best.map_or(0.0, |best| best.score) {
+            best = Some(ScoredSense {
+                sense: other,
+                score,
+            });
+        }
     }
     Ok(best)
 }
 
-pub(crate) fn position(lexicon: &Lexicon, sense: usize) -> f32 {
-    lexicon
-        .senses_of(&lexicon.senses()[sense].lemma)
-        .partition_point(|&other| other < sense) as f32
+/// How like `sense` the likest of `others` is, or else 0.
+pub(super) fn likeness(
+    lexicon: &Lexicon,
+    vectors: &SenseVectors,
+    sense: SenseIndex,
+    others: &[SenseIndex],
+) -> Result<f32> {
+    let likest = likest(lexicon, vectors, sense, others.iter().copied())?;
+    Ok(likest.map_or(0.0, |likest| likest.score))
+}
+
+/// ln(1 + count), so that the first few count for most.
+pub(crate) fn damped(count: usize) -> f32 {
+    (count as f32).ln_1p()
+}
+
+pub(crate) fn is_name(sense: &Sense) -> bool {
+    sense.pos.iter().any(|tag| tag == "Nb")
+}
+
+pub(crate) fn is_function_word(sense: &Sense) -> bool {
+    !matches!(sense.class(), WordClass::Noun | WordClass::Verb)
+}
+
+/// What the features may see around an upper sense. It is the same for each of its pairs.
+struct Surroundings {
+    /// The sense and its equivalents.
+    synonyms: Vec<SenseIndex>,
+    /// The hyponyms of all of those, each once.
+    hyponyms: Vec<SenseIndex>,
+    own_hyponyms: usize,
+}
+
+impl Surroundings {
+    fn new(lexicon: &Lexicon, upper: SenseIndex, is_visible: impl Fn(&SenseIndex) -> bool) -> Self {
+        let hyponyms_of = |sense| lexicon.stated(sense, Relation::Hyponym).filter(&is_visible);
+        let synonyms: Vec<_> = with_equivalents(lexicon, upper).collect();
+        let hyponyms: HashSet<_> = synonyms.iter().copied().flat_map(hyponyms_of).collect();
+        Self {
+            synonyms,
+            hyponyms: hyponyms.into_iter().collect(),
+            own_hyponyms: hyponyms_of(upper).count(),
+        }
+    }
 }
 
 pub(super) fn of_pairs(
     lexicon: &Lexicon,
     vectors: &SenseVectors,
-    pairs: &[(usize, usize)],
+    pairs: &[SensePair],
     hidden: Hidden,
-) -> Result<Vec<Features>> {
+) -> Result<Vec<PairFeatures>> {
     let kin = kin(lexicon, pairs);
-    let hyponyms = |sense| {
-        lexicon
-            .related(sense, Relation::Hyponym)
-            .filter(|c| !kin.contains(c) && !hidden(*c))
-    };
-    let features = |&(a, b): &(usize, usize)| {
-        let (lower, upper) = (&lexicon.senses()[a], &lexicon.senses()[b]);
-        let (x, y) = (vectors.profile(lexicon, a)?, vectors.profile(lexicon, b)?);
-        let synset = || lexicon.equivalents(b).chain([b]);
-        let is_shared = |tag: &String| !tag.eq_ignore_ascii_case("nom") && upper.pos.contains(tag);
-        let same_definition = !x.text.is_empty() && x.text == y.text;
-        Ok(Features {
-            usage_cosine: dot(&x.usage, &y.usage),
-            definition_cosine: dot(&x.definition, &y.definition),
-            lemma_cosine: dot(&x.lemma, &y.lemma),
-            synset_likeness: likest(lexicon, vectors, a, synset())?.0,
-            hyponym_likeness: likest(lexicon, vectors, a, synset().flat_map(hyponyms))?.0,
-            hyponyms: (hyponyms(b).count() as f32).ln_1p(),
-            same_class: (lower.class() == upper.class()).into(),
-            same_tag: lower.pos.iter().any(is_shared).into(),
-            lower_is_first: (position(lexicon, a) == 0.0).into(),
-            upper_position: position(lexicon, b).ln_1p(),
-            upper_is_name: upper.pos.iter().any(|tag| tag == "Nb").into(),
-            upper_examples: (upper.examples.len() as f32).ln_1p(),
-            upper_is_bound: y.bound,
-            definition_inherited: y.share_in(x),
-            same_genus: (x
-                .text
-                .chars()
-                .last()
-                .is_some_and(|last| y.text.ends_with(last)))
-            .into(),
-            head_is_genus: x.text.ends_with(&upper.lemma).into(),
-            head_in_definition: x.text.contains(&upper.lemma).into(),
-            synonym_in_definition: synonym_in(lexicon, a, b).is_some().into(),
-            are_synonyms: (same_definition || lexicon.equivalents(a).any(|other| other == b))
-                .into(),
-        })
+    let is_visible = |sense: &SenseIndex| !kin.contains(sense) && !hidden(*sense);
+    let mut by_upper = HashMap::default();
+    let features = |&pair: &SensePair| {
+        let surroundings = by_upper
+            .entry(pair.target)
+            .or_insert_with(|| Surroundings::new(lexicon, pair.target, is_visible));
+        of_pair(lexicon, vectors, pair, surroundings)
     };
     pairs.iter().map(features).collect()
+}
+
+fn of_pair(
+    lexicon: &Lexicon,
+    vectors: &SenseVectors,
+    pair: SensePair,
+    surroundings: &Surroundings,
+) -> Result<PairFeatures> {
+    let lower = &lexicon[pair.source];
+    let upper = &lexicon[pair.target];
+    let lower_profile = vectors.profile(lexicon, pair.source)?;
+    let upper_profile = vectors.profile(lexicon, pair.target)?;
+    let lower_text = &lower_profile.text;
+    let upper_text = &upper_profile.text;
+    let is_shared = |tag: &String| !tag.eq_ignore_ascii_case("nom") && upper.pos.contains(tag);
+    let genus = lower_text.chars().last();
+    let same_definition = !lower_text.is_empty() && lower_text == upper_text;
+    let are_equivalent = lexicon
+        .equivalents(pair.source)
+        .any(|other| other == pair.target);
+    Ok(PairFeatures {
+        usage_cosine: dot(&lower_profile.usage, &upper_profile.usage),
+        definition_cosine: dot(&lower_profile.definition, &upper_profile.definition),
+        lemma_cosine: dot(&lower_profile.lemma, &upper_profile.lemma),
+        synset_likeness: likeness(lexicon, vectors, pair.source, &surroundings.synonyms)?,
+        hyponym_likeness: likeness(lexicon, vectors, pair.source, &surroundings.hyponyms)?,
+        hyponyms: damped(surroundings.own_hyponyms),
+        same_class: (lower.class() == upper.class()).into(),
+        same_tag: lower.pos.iter().any(is_shared).into(),
+        lower_is_first: (lexicon.place_in_entry(pair.source) == 0).into(),
+        upper_position: damped(lexicon.place_in_entry(pair.target)),
+        upper_is_name: is_name(upper).into(),
+        upper_examples: damped(upper.examples.len()),
+        upper_is_bound: upper_profile.bound,
+        definition_inherited: upper_profile.share_in(lower_profile),
+        same_genus: genus.is_some_and(|last| upper_text.ends_with(last)).into(),
+        head_is_genus: lower_text.ends_with(&upper.lemma).into(),
+        head_in_definition: lower_text.contains(&upper.lemma).into(),
+        synonym_in_definition: synonym_in_definition(lexicon, pair).is_some().into(),
+        are_synonyms: (same_definition || are_equivalent).into(),
+    })
 }

@@ -1,21 +1,27 @@
 //! The learned method: a linear ranker over a word's sense pairs, and a logistic model of whether
 //! a sense's best pair is right at all.
 
+mod calibration;
 pub(crate) mod confidence;
+mod doubts;
 pub(crate) mod features;
 pub(crate) mod softmax;
+mod suggest;
 
 use std::sync::LazyLock;
 
 use ciyi_base::Result;
-use ciyi_wordnet::Lexicon;
+use ciyi_base::matrix::dot;
+use ciyi_wordnet::{Lexicon, SensePair};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::confidence::suggest;
-use self::features::{Features, Hidden};
-use self::softmax::Choice;
+use self::confidence::ConfidenceFeatures;
+pub use self::doubts::Doubt;
+use self::features::{Hidden, NOTHING_HIDDEN, PairFeatures};
+use self::softmax::{Choice, log_sum};
+pub use self::suggest::{Suggestions, suggest};
 use crate::{Gold, GoldPair, SenseVectors};
 
 /// How firmly the built-in weights hold against a wordnet's links, as the precision of a Gaussian
@@ -30,6 +36,18 @@ pub struct Ranker {
     /// For any other two lemmas. Their links differ: more follow from the definition alone.
     general: Vec<f32>,
     confidence: Vec<f32>,
+}
+
+/// A pair as the ranker sees it.
+struct ScoredPair {
+    pair: SensePair,
+    features: PairFeatures,
+    score: f32,
+}
+
+/// The log of the sum of the pairs' exponentiated scores.
+fn log_total(pairs: &[ScoredPair]) -> f32 {
+    log_sum(pairs.iter().map(|scored| scored.score))
 }
 
 /// One set of the coefficients that ship, in the order of `names`.
@@ -59,11 +77,11 @@ impl Ranker {
     /// The weights that ship, which were fitted on model-labelled compounds.
     pub fn built_in() -> &'static Self {
         static BUILT_IN: LazyLock<Ranker> = LazyLock::new(|| {
-            let ranker = weights("ranker", &Features::NAMES);
+            let ranker = weights("ranker", &PairFeatures::NAMES);
             Ranker {
                 compound: ranker.clone(),
                 general: ranker,
-                confidence: weights("confidence", &confidence::Signs::NAMES),
+                confidence: weights("confidence", &ConfidenceFeatures::NAMES),
             }
         });
         &BUILT_IN
@@ -71,33 +89,33 @@ impl Ranker {
 
     /// Fits the weights that ship, and returns them as `data/weights.json` has them.
     pub fn fit_built_in(lexicon: &Lexicon, vectors: &SenseVectors, labels: &Gold) -> Result<Value> {
-        let pairs: Vec<_> = labels.pairs.iter().collect();
-        let choices = choices(lexicon, vectors, &pairs, &|_| false)?;
-        let compound = softmax::fit(&choices, &[0.0; Features::NAMES.len()], PRIOR);
-        let unfitted = Self {
-            general: compound.clone(),
-            compound,
-            confidence: vec![0.0; confidence::Signs::NAMES.len()],
+        let labelled: Vec<_> = labels.pairs.iter().collect();
+        let choices = choices(lexicon, vectors, &labelled, NOTHING_HIDDEN)?;
+        let ranker = softmax::fit(&choices, &[0.0; PairFeatures::NAMES.len()], PRIOR);
+        let built_in = Self {
+            compound: ranker.clone(),
+            general: ranker.clone(),
+            confidence: vec![0.0; ConfidenceFeatures::NAMES.len()],
         };
-        let links = Gold::of_wordnet(lexicon);
-        let as_used = unfitted.learn(
-            lexicon,
-            vectors,
-            &links.iter().flat_map(|g| &g.pairs).collect::<Vec<_>>(),
-            &|_| false,
-        )?;
-        let confidence = as_used.fit_confidence(lexicon, vectors, labels, &links[0])?;
+        // The confidence model will see the scores of a ranker that a build has fitted.
+        let as_used = built_in.learn_wordnet(lexicon, vectors)?;
+        let [head_links, _] = Gold::of_wordnet(lexicon);
+        let confidence = as_used.fit_confidence(lexicon, vectors, labels, &head_links)?;
         Ok(serde_json::json!({
-        "ranker": named(&Features::NAMES, &unfitted.compound),
-        "confidence": named(&confidence::Signs::NAMES, &confidence),
+            "ranker": named(&PairFeatures::NAMES, &ranker),
+            "confidence": named(&ConfidenceFeatures::NAMES, &confidence),
         }))
     }
 
     /// Learns from the lexicon's links, starting from the built-in weights.
     pub fn fit(lexicon: &Lexicon, vectors: &SenseVectors) -> Result<Self> {
+        Self::built_in().learn_wordnet(lexicon, vectors)
+    }
+
+    fn learn_wordnet(&self, lexicon: &Lexicon, vectors: &SenseVectors) -> Result<Self> {
         let links = Gold::of_wordnet(lexicon);
         let pairs: Vec<_> = links.iter().flat_map(|gold| &gold.pairs).collect();
-        Self::built_in().learn(lexicon, vectors, &pairs, &|_| false)
+        self.learn(lexicon, vectors, &pairs, NOTHING_HIDDEN)
     }
 
     /// No feature sees a link from a sense that is `hidden`.
@@ -108,109 +126,61 @@ impl Ranker {
         pairs: &[&GoldPair],
         hidden: Hidden,
     ) -> Result<Self> {
-        self.learn_within(PRIOR, lexicon, vectors, pairs, hidden)
-    }
-
-    fn learn_within(
-        &self,
-        precision: f64,
-        lexicon: &Lexicon,
-        vectors: &SenseVectors,
-        pairs: &[&GoldPair],
-        hidden: Hidden,
-    ) -> Result<Self> {
-        let (compounds, others): (Vec<_>, Vec<_>) = pairs
-            .iter()
-            .partition(|pair| pair.word.ends_with(&pair.head));
-        let fit = |pairs: Vec<&GoldPair>, prior| -> Result<_> {
-            Ok(softmax::fit(
-                &choices(lexicon, vectors, &pairs, hidden)?,
-                prior,
-                precision,
-            ))
+        let (compounds, others): (Vec<_>, Vec<_>) =
+            pairs.iter().partition(|pair| pair.is_compound());
+        let fit = |pairs: &[&GoldPair], prior: &[f32]| -> Result<_> {
+            let choices = choices(lexicon, vectors, pairs, hidden)?;
+            Ok(softmax::fit(&choices, prior, PRIOR))
         };
         Ok(Self {
-            compound: fit(compounds, &self.compound)?,
-            general: fit(others, &self.general)?,
+            compound: fit(&compounds, &self.compound)?,
+            general: fit(&others, &self.general)?,
             confidence: self.confidence.clone(),
         })
     }
 
-    /// The lexicon's links that the ranker doubts, worst first: those whose hyponym and hypernym
-    /// are far less likely than another pair of their two lemmas.
-    pub fn doubts(&self, lexicon: &Lexicon, vectors: &SenseVectors) -> Result<Vec<(usize, usize)>> {
-        /// Twenty times less likely; a link that is nearer the best is seldom wrong.
-        const BEHIND: f32 = 0.05;
-        let of_lemmas = |gold: &GoldPair| {
-            let pairs = gold.candidates(lexicon);
-            let probabilities = self.probabilities(lexicon, vectors, &pairs)?;
-            let best = probabilities.iter().copied().fold(0.0, f32::max);
-            let links = probabilities.iter().map(|p| p / best).zip(pairs);
-            Ok(links
-                .filter(|(share, pair)| *share < BEHIND && gold.right.contains(pair))
-                .collect::<Vec<_>>())
-        };
-        let links = Gold::of_wordnet(lexicon).map(|gold| gold.pairs).concat();
-        let mut doubts = links
-            .par_iter()
-            .map(of_lemmas)
-            .collect::<Result<Vec<_>>>()?
-            .concat();
-        doubts.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(doubts.into_iter().map(|(_, pair)| pair).collect())
-    }
-
-    /// Each pair's features and score.
     fn score(
         &self,
         lexicon: &Lexicon,
         vectors: &SenseVectors,
-        pairs: &[(usize, usize)],
+        pairs: &[SensePair],
         hidden: Hidden,
-    ) -> Result<Vec<(Features, f32)>> {
-        let lemma = |sense: usize| &lexicon.senses()[sense].lemma;
-        let is_compound = pairs.iter().any(|&(a, b)| lemma(a).ends_with(lemma(b)));
-        let weights = if is_compound {
+    ) -> Result<Vec<ScoredPair>> {
+        let is_compound = |pair: &SensePair| {
+            let word = &lexicon[pair.source].lemma;
+            word.ends_with(&lexicon[pair.target].lemma)
+        };
+        let weights = if pairs.iter().any(is_compound) {
             &self.compound
         } else {
             &self.general
         };
-        let scored = |features: Features| {
-            (
+        let features = features::of_pairs(lexicon, vectors, pairs, hidden)?;
+        let scored = pairs
+            .iter()
+            .zip(features)
+            .map(|(&pair, features)| ScoredPair {
+                pair,
                 features,
-                ciyi_base::matrix::dot(&features.values(), weights),
-            )
-        };
-        Ok(features::of_pairs(lexicon, vectors, pairs, hidden)?
-            .into_iter()
-            .map(scored)
-            .collect())
+                score: dot(&features.values(), weights),
+            });
+        Ok(scored.collect())
     }
 
-    /// The probability of each of two lemmas' sense pairs, given that one is right.
+    /// The probability of each pair, given that one of them is right.
     pub(crate) fn probabilities(
         &self,
         lexicon: &Lexicon,
         vectors: &SenseVectors,
-        pairs: &[(usize, usize)],
-    ) -> Result<Vec<f32>> {
-        self.probabilities_hiding(lexicon, vectors, pairs, &|_| false)
-    }
-
-    pub(crate) fn probabilities_hiding(
-        &self,
-        lexicon: &Lexicon,
-        vectors: &SenseVectors,
-        pairs: &[(usize, usize)],
+        pairs: &[SensePair],
         hidden: Hidden,
     ) -> Result<Vec<f32>> {
-        let scores: Vec<_> = self
-            .score(lexicon, vectors, pairs, hidden)?
+        let scored = self.score(lexicon, vectors, pairs, hidden)?;
+        let total = log_total(&scored);
+        Ok(scored
             .iter()
-            .map(|scored| scored.1)
-            .collect();
-        let total = softmax::log_sum(scores.iter().copied());
-        Ok(scores.iter().map(|score| (score - total).exp()).collect())
+            .map(|pair| (pair.score - total).exp())
+            .collect())
     }
 }
 
@@ -224,7 +194,7 @@ fn choices(
         let pairs = gold.candidates(lexicon);
         let features = features::of_pairs(lexicon, vectors, &pairs, hidden)?;
         Ok(Choice {
-            rows: features.iter().flat_map(Features::values).collect(),
+            rows: features.iter().flat_map(PairFeatures::values).collect(),
             right: pairs.iter().map(|pair| gold.right.contains(pair)).collect(),
         })
     };

@@ -13,6 +13,14 @@ pub(crate) struct Choice {
     pub right: Vec<bool>,
 }
 
+/// What some weights make of a choice.
+struct Scores {
+    rows: Vec<f32>,
+    /// The log of the summed exponentials of all rows' scores, and of the right ones'.
+    all: f32,
+    right: f32,
+}
+
 impl Choice {
     pub fn yes_or_no(features: &[f32], yes: bool) -> Self {
         Self {
@@ -21,8 +29,7 @@ impl Choice {
         }
     }
 
-    /// Each row's score, and the logs of the summed exponentials of all rows and of the right ones.
-    fn scores(&self, weights: &[f32]) -> (Vec<f32>, f32, f32) {
+    fn scores(&self, weights: &[f32]) -> Scores {
         let scores: Vec<_> = self
             .rows
             .chunks_exact(weights.len())
@@ -33,13 +40,27 @@ impl Choice {
             .zip(&self.right)
             .filter(|(_, right)| **right)
             .map(|(score, _)| *score);
-        let (all, right) = (log_sum(scores.iter().copied()), log_sum(right));
-        (scores, all, right)
+        Scores {
+            all: log_sum(scores.iter().copied()),
+            right: log_sum(right),
+            rows: scores,
+        }
+    }
+
+    /// Minus the log of the probability of choosing right.
+    fn loss(&self, weights: &[f32]) -> f64 {
+        let scores = self.scores(weights);
+        f64::from(scores.all - scores.right)
     }
 
     /// Adds its Fisher information to the first rows of `sums`, and its gradient to the last.
     fn add_slopes(&self, weights: &[f32], sums: &mut [f32]) {
-        let (n, (scores, all, right)) = (weights.len(), self.scores(weights));
+        let n = weights.len();
+        let Scores {
+            rows: scores,
+            all,
+            right,
+        } = self.scores(weights);
         let rows = || self.rows.chunks_exact(n).zip(&scores);
         let mut mean = vec![0.0; n];
         for (row, score) in rows() {
@@ -49,10 +70,8 @@ impl Choice {
                 .for_each(|(mean, x)| *mean += probability * x);
         }
         for ((row, score), &is_right) in rows().zip(&self.right) {
-            let (probability, share) = (
-                (score - all).exp(),
-                if is_right { (score - right).exp() } else { 0.0 },
-            );
+            let probability = (score - all).exp();
+            let share = if is_right { (score - right).exp() } else { 0.0 };
             let centred: Vec<_> = row.iter().zip(&mean).map(|(x, mean)| x - mean).collect();
             let factors = centred.iter().map(|x| probability * x).chain([share]);
             for (sums, factor) in sums.chunks_exact_mut(n).zip(factors) {
@@ -78,9 +97,8 @@ pub(crate) fn fit(choices: &[Choice], prior: &[f32], precision: f64) -> Vec<f32>
     // Fixed parts, added in order, so that the result does not depend on the number of threads.
     let parts = || choices.par_chunks(64);
     let loss = |weights: &[f32]| {
-        let loss = |choice: &Choice| choice.scores(weights);
         let parts: Vec<f64> = parts()
-            .map(|part| part.iter().map(loss).map(|s| f64::from(s.1 - s.2)).sum())
+            .map(|part| part.iter().map(|choice| choice.loss(weights)).sum())
             .collect();
         let drift: f32 = weights
             .iter()
@@ -89,7 +107,8 @@ pub(crate) fn fit(choices: &[Choice], prior: &[f32], precision: f64) -> Vec<f32>
             .sum();
         parts.iter().sum::<f64>() + precision * f64::from(drift) / 2.0
     };
-    let (mut weights, mut current) = (prior.to_vec(), loss(prior));
+    let mut weights = prior.to_vec();
+    let mut current = loss(prior);
     for _ in 0..MAX_STEPS {
         let slopes = |part: &[Choice]| {
             let mut sums = vec![0.0; (n + 1) * n];

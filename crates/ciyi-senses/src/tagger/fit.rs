@@ -2,14 +2,14 @@
 
 use ciyi_base::matrix::{cross, dot, dots, eigenpairs, normalise, ridge, scatter};
 use ciyi_base::{Generation, Result, Stage, TensorWriter};
-use ciyi_wordnet::Lexicon;
+use ciyi_wordnet::{Lexicon, SenseIndex};
 use rayon::prelude::*;
 
 use super::{POINTS, SPACE, TEMPLATES, sum, whiten};
 use crate::SenseVectors;
 use crate::best::softmax::{self, Choice};
 use crate::context::Role;
-use crate::profile::fold;
+use crate::profile::{ALL_LAYERS, fold};
 use crate::rows::Rows;
 
 /// The weights of the two cosines, for a lexicon with too few examples to fit its own.
@@ -25,7 +25,7 @@ const BATCH: usize = 2048;
 
 /// An example that the weights are fitted on, and that nothing else sees meanwhile.
 struct HeldOut {
-    sense: usize,
+    sense: SenseIndex,
     point: Vec<f32>,
     /// The mean of the sense's other examples, and one of those.
     rest: Vec<f32>,
@@ -47,10 +47,8 @@ pub(crate) fn write(
     stage: &Stage,
 ) -> Result<()> {
     let vectors = open()?;
-    let (dim, senses) = (
-        vectors.meta().hidden_size,
-        Vec::from_iter(0..lexicon.senses().len()),
-    );
+    let dim = vectors.meta().hidden_size;
+    let senses: Vec<_> = lexicon.indexes().collect();
     let mut fit = Fit {
         lexicon,
         vectors,
@@ -66,32 +64,30 @@ pub(crate) fn write(
         fit.vectors = open()?;
         glosses
             .par_chunks_mut(2 * dim)
-            .enumerate()
-            .try_for_each(|(sense, row)| {
+            .zip(&senses)
+            .try_for_each(|(row, &sense)| {
                 fit.vectors
-                    .direction(role, sense, usize::MAX)
+                    .direction(role, sense, ALL_LAYERS)
                     .map(|direction| row[part * dim..][..dim].copy_from_slice(&direction))
             })?;
     }
     fit.vectors = open()?;
     let products = scatter(&glosses, 2 * dim);
     let predict = |means: &[f32]| {
-        let mut rows = dots(
-            &glosses,
-            &ridge(
-                &products,
-                &cross(means, &glosses, senses.len()),
-                2 * dim,
-                PENALTY,
-            ),
+        let weights = ridge(
+            &products,
+            &cross(means, &glosses, senses.len()),
             2 * dim,
+            PENALTY,
         );
+        let mut rows = dots(&glosses, &weights, 2 * dim);
         rows.chunks_mut(dim).for_each(|row| _ = normalise(row));
         rows
     };
     let mut without = means.clone();
-    held.iter()
-        .for_each(|one| without[one.sense * dim..][..dim].copy_from_slice(&one.rest));
+    for one in &held {
+        without[one.sense.position() * dim..][..dim].copy_from_slice(&one.rest);
+    }
     let weights = fit.weights(&held, [&without, &predict(&without)]);
     let mut templates = predict(&means);
     templates
@@ -110,45 +106,35 @@ pub(crate) fn write(
 }
 
 impl Fit<'_> {
-    fn siblings(&self, sense: usize) -> &[usize] {
-        self.lexicon.senses_of(&self.lexicon.senses()[sense].lemma)
-    }
-
     /// The directions of each sense's examples. A sense with none has that of its lemma.
-    fn usages(&self, senses: &[usize]) -> Result<Vec<Vec<Vec<f32>>>> {
-        let of_sense = |&sense: &usize| {
-            let rows = self.lexicon.senses()[sense]
-                .examples
-                .iter()
-                .filter_map(|example| self.vectors.example(example).transpose());
-            let rows: Vec<_> = rows
-                .map(|row| {
-                    Ok(fold(
-                        &row?,
-                        self.vectors.moments(Role::Example),
-                        self.dim,
-                        usize::MAX,
-                    ))
-                })
-                .collect::<Result<_>>()?;
-            Ok(if rows.is_empty() {
-                vec![self.vectors.usage(sense)?]
-            } else {
-                rows
-            })
+    fn usages(&self, senses: &[SenseIndex]) -> Result<Vec<Vec<Vec<f32>>>> {
+        let moments = self.vectors.moments(Role::Example);
+        let of_sense = |&sense: &SenseIndex| {
+            let mut rows = Vec::new();
+            for example in &self.lexicon[sense].examples {
+                if let Some(row) = self.vectors.example(example)? {
+                    rows.push(fold(&row, moments, self.dim, ALL_LAYERS));
+                }
+            }
+            if rows.is_empty() {
+                rows.push(self.vectors.usage(sense)?);
+            }
+            Ok(rows)
         };
         self.stage.advance(senses.len() as u64)?;
         senses.par_iter().map(of_sense).collect()
     }
 
     /// The matrix that evens out how examples vary about their sense.
-    fn whitening(&self, senses: &[usize]) -> Result<Vec<f32>> {
-        let (dim, mut examples) = (self.dim, 0);
+    fn whitening(&self, senses: &[SenseIndex]) -> Result<Vec<f32>> {
+        let dim = self.dim;
+        let mut examples = 0;
         let mut within = vec![0.0; dim * dim];
         for batch in senses.chunks(BATCH) {
             let mut deviations = Vec::new();
             for rows in self.usages(batch)?.iter().filter(|rows| rows.len() > 1) {
-                let (total, n) = (sum(rows.iter()), rows.len() as f32);
+                let total = sum(rows.iter());
+                let n = rows.len() as f32;
                 deviations.extend(
                     rows.iter()
                         .flat_map(|row| row.iter().zip(&total).map(|(x, total)| x - total / n)),
@@ -163,7 +149,8 @@ impl Fit<'_> {
         let pairs = eigenpairs(&within, dim);
         // With few examples for each dimension, most of what they show is chance.
         let shrinkage = SHRINKAGE + 20.0 * dim as f32 / (examples + 1) as f32;
-        let floor = shrinkage * pairs.iter().map(|pair| pair.0).sum::<f32>() / dim as f32 + 1e-6;
+        let variance: f32 = pairs.iter().map(|(value, _)| value).sum();
+        let floor = shrinkage * variance / dim as f32 + 1e-6;
         Ok(pairs
             .iter()
             .flat_map(|(value, axis)| {
@@ -175,8 +162,10 @@ impl Fit<'_> {
 
     /// The mean of each sense's whitened examples. It is not scaled to length 1, which would favour
     /// the senses that have more of them.
-    fn means(&self, senses: &[usize], whitening: &[f32]) -> Result<(Vec<f32>, Vec<HeldOut>)> {
-        let (mut means, mut held, step) = (Vec::new(), Vec::new(), senses.len().div_ceil(HELD_OUT));
+    fn means(&self, senses: &[SenseIndex], whitening: &[f32]) -> Result<(Vec<f32>, Vec<HeldOut>)> {
+        let mut means = Vec::new();
+        let mut held = Vec::new();
+        let step = senses.len().div_ceil(HELD_OUT);
         let mean = |rows: &[Vec<f32>]| {
             sum(rows.iter())
                 .iter()
@@ -190,8 +179,9 @@ impl Fit<'_> {
             for (&sense, usages) in batch.iter().zip(&usages) {
                 let mut rows: Vec<_> = points.by_ref().take(usages.len()).collect();
                 means.extend(mean(&rows));
-                if sense % step == 0 && rows.len() > 1 && self.siblings(sense).len() > 1 {
-                    let point = rows.remove(sense / step % rows.len());
+                let is_sampled = sense.position().is_multiple_of(step);
+                if is_sampled && rows.len() > 1 && self.lexicon.entry(sense).len() > 1 {
+                    let point = rows.remove(sense.position() / step % rows.len());
                     held.push(HeldOut {
                         sense,
                         point,
@@ -206,9 +196,11 @@ impl Fit<'_> {
 
     fn weights(&self, held: &[HeldOut], parts: [&[f32]; 2]) -> Vec<f32> {
         let choice = |one: &HeldOut| {
-            let (siblings, cosines) = (self.siblings(one.sense), |&sense: &usize| {
-                parts.map(|part| dot(&one.point, &part[sense * self.dim..][..self.dim]))
-            });
+            let siblings = self.lexicon.entry(one.sense);
+            let cosines = |sense: &SenseIndex| {
+                let start = sense.position() * self.dim;
+                parts.map(|part| dot(&one.point, &part[start..][..self.dim]))
+            };
             Choice {
                 rows: siblings.iter().flat_map(cosines).collect(),
                 right: siblings.iter().map(|&sense| sense == one.sense).collect(),
@@ -232,7 +224,7 @@ impl Fit<'_> {
         let same = held.iter().map(|one| dot(&one.point, &one.other));
         let siblings = held
             .array_windows()
-            .filter(|[a, b]| self.siblings(a.sense).contains(&b.sense));
+            .filter(|[a, b]| self.lexicon.entry(a.sense).contains(&b.sense));
         let different = siblings.map(|[a, b]| dot(&a.point, &b.point));
         [
             quantile(own.collect(), 0.05),

@@ -8,16 +8,16 @@ mod fit;
 
 use ciyi_base::matrix::{dot, dots, normalise};
 use ciyi_base::{Result, Slot, Tensor};
-use ciyi_wordnet::Lexicon;
+use ciyi_wordnet::{Lexicon, SenseIndex};
 use rayon::prelude::*;
 
 pub(crate) use self::fit::write;
-use crate::Meta;
-use crate::best::softmax::log_sum;
 use crate::context::Role;
-use crate::profile::fold;
+use crate::profile::{ALL_LAYERS, fold};
 use crate::rows::Rows;
+use crate::scored::likeliest_first;
 use crate::vectors::{MOMENTS, RowMap, open_current};
+use crate::{Meta, ScoredSense};
 
 const SPACE: &str = "space.safetensors";
 const POINTS: &str = "points.safetensors";
@@ -108,7 +108,7 @@ impl Tagger {
         let dim = self.meta.hidden_size;
         let usages: Vec<_> = rows
             .par_chunks(self.meta.dim)
-            .map(|row| fold(row, &self.moments, dim, usize::MAX))
+            .map(|row| fold(row, &self.moments, dim, ALL_LAYERS))
             .collect();
         let points = whiten(&usages.concat(), &self.whitening, dim);
         usages
@@ -122,35 +122,30 @@ impl Tagger {
     }
 
     /// A sense's whitened direction. It is zero for one that was added since the build.
-    pub fn point(&self, sense: usize) -> Result<Vec<f32>> {
-        self.rows
-            .get(sense)
-            .map_or(Ok(vec![0.0; self.meta.hidden_size]), |row| {
-                self.points.get(row)
-            })
+    pub fn point(&self, sense: SenseIndex) -> Result<Vec<f32>> {
+        match self.rows.get(sense) {
+            Some(row) => self.points.get(row),
+            None => Ok(vec![0.0; self.meta.hidden_size]),
+        }
     }
 
-    pub(crate) fn fit_of(&self, sense: usize, of: &Use) -> Result<f32> {
-        self.rows
-            .get(sense)
-            .map_or(Ok(0.0), |row| Ok(dot(&self.templates.get(row)?, &of.point)))
+    pub(crate) fn fit_of(&self, sense: SenseIndex, of: &Use) -> Result<f32> {
+        match self.rows.get(sense) {
+            Some(row) => Ok(dot(&self.templates.get(row)?, &of.point)),
+            None => Ok(0.0),
+        }
     }
 
     /// The senses with their probabilities, given that one is right, likeliest first.
-    pub fn choose(&self, senses: &[usize], of: &Use) -> Result<Vec<(usize, f32)>> {
-        let score = |&sense: &usize| Ok((sense, self.fit_of(sense, of)?));
-        Ok(likeliest_first(
-            senses.iter().map(score).collect::<Result<_>>()?,
-        ))
+    pub fn choose(&self, senses: &[SenseIndex], of: &Use) -> Result<Vec<ScoredSense>> {
+        let scored = |&sense: &SenseIndex| {
+            let score = self.fit_of(sense, of)?;
+            Ok(ScoredSense { sense, score })
+        };
+        senses
+            .iter()
+            .map(scored)
+            .collect::<Result<_>>()
+            .map(likeliest_first)
     }
-}
-
-/// Turns scores into probabilities.
-pub(crate) fn likeliest_first(mut scored: Vec<(usize, f32)>) -> Vec<(usize, f32)> {
-    let total = log_sum(scored.iter().map(|entry| entry.1));
-    scored
-        .iter_mut()
-        .for_each(|entry| entry.1 = (entry.1 - total).exp());
-    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    scored
 }
