@@ -1,10 +1,13 @@
 //! A word in the corpus's own sentences, and those sentences by sense.
 
+use std::cmp::Reverse;
+
 use ciyi_base::matrix::dot;
 use ciyi_base::{Error, Result, Stage};
 use ciyi_corpus::{Collocate, Corpus, Line, Occurrences};
-use ciyi_senses::{Use, cluster};
-use serde::Serialize;
+use ciyi_senses::{Occurrence, Tagger, Use, cluster};
+use ciyi_wordnet::SenseIndex;
+use serde::{Serialize, Serializer};
 
 use crate::Linker;
 
@@ -55,81 +58,122 @@ pub struct SenseUses {
     pub share: f32,
     /// The sense's place on a map of them all.
     pub position: Option<[f32; 2]>,
-    /// The sentences, the most typical first, and their places.
-    pub lines: Vec<(Line, [f32; 2])>,
+    /// The sentences, the most typical first.
+    pub lines: Vec<PlacedLine>,
+}
+
+/// A sentence on the map of a word's uses. In JSON it is an array of the two.
+#[derive(Clone, Debug)]
+pub struct PlacedLine {
+    /// The sentence.
+    pub line: Line,
+    /// Its place.
+    pub position: [f32; 2],
+}
+
+impl Serialize for PlacedLine {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.line, self.position).serialize(serializer)
+    }
+}
+
+/// A sense, and the lines of the sample that have it.
+struct KnownSense {
+    sense: SenseIndex,
+    point: Vec<f32>,
+    lines: Vec<usize>,
 }
 
 impl Linker {
     /// A sample of a word's sentences by sense, commonest first, and then the possible new senses.
     pub fn uses(&self, corpus: &Corpus, word: &str) -> Result<Vec<SenseUses>> {
-        /// Fewer odd sentences than this are more likely a name or a slip than a sense.
-        const NEW_SENSE: usize = 3;
-        let (lexicon, placer) = (self.lexicon(), self.placer()?);
+        let lexicon = self.lexicon();
+        let placer = self.placer()?;
+        let tagger = placer.tagger;
         lexicon.require(word)?;
-        let (senses, tagger) = (self.tagger()?.candidates(word, false), placer.tagger);
         let lines = occurrences(corpus, word)?.lines(0, TAGGED_LINES)?;
-        let sentences: Vec<_> = lines.iter().map(|line| (line.marked(), 1)).collect();
-        let uses: Vec<Use> = placer
-            .encode(&sentences, &Stage::default())?
-            .into_iter()
-            .map(|[whole, _]| whole)
-            .collect();
-        let points = senses
-            .iter()
-            .map(|&sense| tagger.point(sense))
-            .collect::<Result<Vec<_>>>()?;
-
-        let is_far = |&line: &usize| {
-            points
-                .iter()
-                .all(|point| dot(point, &uses[line].point) < tagger.typical)
+        let occurrence = |line: &Line| Occurrence {
+            sentence: line.marked(),
+            head_length: 1,
         };
-        let far: Vec<_> = (0..uses.len()).filter(is_far).collect();
-        let new = cluster(
-            tagger,
-            &far.iter().map(|&line| &uses[line]).collect::<Vec<_>>(),
-        )
-        .into_iter();
-        let new: Vec<Vec<_>> = new
-            .filter(|group| group.len() >= NEW_SENSE)
-            .map(|group| group.iter().map(|&at| far[at]).collect())
-            .collect();
-        let mut groups: Vec<_> = (0..senses.len()).map(|at| (Some(at), Vec::new())).collect();
-        for line in (0..uses.len()).filter(|line| !new.iter().any(|group| group.contains(line))) {
-            let best = tagger.choose(&senses, &uses[line])?[0].0;
-            groups[senses.iter().take_while(|&&sense| sense != best).count()]
-                .1
-                .push(line);
-        }
-        for ((_, members), point) in groups.iter_mut().zip(&points) {
-            members.sort_by(|&a, &b| {
-                dot(point, &uses[b].point).total_cmp(&dot(point, &uses[a].point))
+        let sample: Vec<_> = lines.iter().map(occurrence).collect();
+        let uses = placer.encode(&sample, &Stage::default())?;
+        let uses: Vec<_> = uses.into_iter().map(|one| one.word).collect();
+
+        let mut known = Vec::new();
+        for sense in self.tagger()?.candidates(word, false) {
+            known.push(KnownSense {
+                sense,
+                point: tagger.point(sense)?,
+                lines: Vec::new(),
             });
         }
-        groups.retain(|(_, members)| !members.is_empty());
-        groups.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
+        let new = new_senses(tagger, &known, &uses);
+        let others = (0..uses.len()).filter(|line| !new.iter().any(|group| group.contains(line)));
+        deal_lines(tagger, &mut known, &uses, others)?;
+        known.retain(|known| !known.lines.is_empty());
+        known.sort_by_key(|known| Reverse(known.lines.len()));
 
-        let centres = groups
-            .iter()
-            .filter_map(|(sense, _)| Some(&points[(*sense)?]));
-        let rows: Vec<f32> = uses
-            .iter()
-            .map(|of| &of.point)
-            .chain(centres)
-            .flatten()
-            .copied()
-            .collect();
-        let places = ciyi_vectors::project(&rows, tagger.meta().hidden_size);
-        groups.extend(new.into_iter().map(|members| (None, members)));
-        let group = |(number, (sense, members)): (usize, (Option<usize>, Vec<usize>))| SenseUses {
-            sense: sense.map(|at| lexicon.senses()[senses[at]].id.clone()),
-            share: members.len() as f32 / lines.len() as f32,
-            position: places.get(lines.len() + number).copied(),
-            lines: members
-                .into_iter()
-                .map(|line| (lines[line].clone(), places[line]))
-                .collect(),
+        let of_uses = uses.iter().flat_map(|one| &one.point);
+        let of_senses = known.iter().flat_map(|known| &known.point);
+        let points: Vec<_> = of_uses.chain(of_senses).copied().collect();
+        let positions = ciyi_vectors::project(&points, tagger.meta().hidden_size);
+        let placed = |&line: &usize| PlacedLine {
+            line: lines[line].clone(),
+            position: positions[line],
         };
-        Ok(groups.into_iter().enumerate().map(group).collect())
+        let without_sense = |members: &Vec<usize>| SenseUses {
+            sense: None,
+            share: members.len() as f32 / lines.len() as f32,
+            position: None,
+            lines: members.iter().map(placed).collect(),
+        };
+        let known = known.iter().zip(&positions[lines.len()..]);
+        let known = known.map(|(known, &position)| SenseUses {
+            sense: Some(lexicon[known.sense].id.clone()),
+            position: Some(position),
+            ..without_sense(&known.lines)
+        });
+        Ok(known.chain(new.iter().map(without_sense)).collect())
     }
+}
+
+/// The groups of lines that are like each other and far from every known sense.
+fn new_senses(tagger: &Tagger, known: &[KnownSense], uses: &[Use]) -> Vec<Vec<usize>> {
+    /// Fewer odd sentences than this are more likely a name or a slip than a sense.
+    const MIN_LINES: usize = 3;
+    let is_far = |&line: &usize| {
+        let point = &uses[line].point;
+        known
+            .iter()
+            .all(|known| dot(&known.point, point) < tagger.typical)
+    };
+    let far: Vec<_> = (0..uses.len()).filter(is_far).collect();
+    let far_uses: Vec<_> = far.iter().map(|&line| &uses[line]).collect();
+    cluster(tagger, &far_uses)
+        .into_iter()
+        .filter(|group| group.len() >= MIN_LINES)
+        .map(|group| group.iter().map(|&at| far[at]).collect())
+        .collect()
+}
+
+/// Gives each of these lines to its likeliest sense, and puts a sense's most typical first.
+fn deal_lines(
+    tagger: &Tagger,
+    known: &mut [KnownSense],
+    uses: &[Use],
+    lines: impl Iterator<Item = usize>,
+) -> Result<()> {
+    let senses: Vec<_> = known.iter().map(|known| known.sense).collect();
+    for line in lines {
+        let best = tagger.choose(&senses, &uses[line])?[0].sense;
+        if let Some(known) = known.iter_mut().find(|known| known.sense == best) {
+            known.lines.push(line);
+        }
+    }
+    for KnownSense { point, lines, .. } in known {
+        let typicality = |line: usize| dot(point, &uses[line].point);
+        lines.sort_by(|&a, &b| typicality(b).total_cmp(&typicality(a)));
+    }
+    Ok(())
 }

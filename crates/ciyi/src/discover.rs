@@ -1,8 +1,10 @@
 //! Frequent corpus words that the wordnet lacks, and where they would go in it.
 
+use std::collections::HashSet;
+
 use ciyi_base::{Job, Result, Stage, Steps};
 use ciyi_corpus::Corpus;
-use ciyi_senses::{Placer, Use, cluster};
+use ciyi_senses::{CompoundUse, Occurrence, Placer, ScoredSense, WordUse, cluster};
 use ciyi_text::{Kind, Marked, is_function_word, is_han, is_numeral, kind, normalize};
 use ciyi_wordnet::Lexicon;
 use rayon::prelude::*;
@@ -67,15 +69,14 @@ pub struct Hypernym {
 fn is_name(word: &str) -> Option<bool> {
     const SURNAMES: &str = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范廖贾";
     const OF_FOREIGN_NAMES: &str = "斯尔克姆兹茨娜迪莱伊逊基卡诺尼奥萨洛";
-    let (first, last) = (word.chars().next()?, word.chars().skip(1).last()?);
+    let first = word.chars().next()?;
+    let last = word.chars().skip(1).last()?;
+    let is_ordinal = first == '第' && word.contains(is_numeral);
+    if !word.chars().all(is_han) || word.chars().all(is_numeral) || is_ordinal {
+        return None;
+    }
     let is_glued = is_function_word(first) || is_function_word(last) || is_numeral(first);
     match kind(word) {
-        _ if !word.chars().all(is_han)
-            || word.chars().all(is_numeral)
-            || (first == '第' && word.contains(is_numeral)) =>
-        {
-            None
-        }
         Some(Kind::Number) => None,
         Some(Kind::Name) => Some(true),
         Some(Kind::Noun | Kind::Verb | Kind::Idiom) => Some(false),
@@ -122,6 +123,105 @@ fn is_good_example(sentence: &Marked) -> bool {
         && text.matches(&text[spans[0].clone()]).count() == 1
 }
 
+/// A word, and the sentences that it is judged by.
+struct Sample {
+    missing: MissingWord,
+    lemma: String,
+    occurrences: Vec<Occurrence>,
+}
+
+impl Sample {
+    fn read(placer: &Placer, corpus: &Corpus, word: &str) -> Result<Self> {
+        let found = occurrences(corpus, word)?;
+        let lemma = placer.lexicon.in_own_script(word.trim());
+        let head_length = placer.head(&lemma).map_or(1, |head| head.chars().count());
+        // Of a larger sample, the sentences that would make good examples, and none twice.
+        let lines = found.lines(0, 3 * SENTENCES)?;
+        let mut sentences: Vec<_> = lines.iter().map(|line| line.marked()).collect();
+        let mut seen = HashSet::new();
+        sentences.retain(|sentence| seen.insert(sentence.text.clone()));
+        sentences.sort_by_key(|sentence| !is_good_example(sentence));
+        sentences.truncate(SENTENCES);
+        let occurrence = |sentence| Occurrence {
+            sentence,
+            head_length,
+        };
+        Ok(Self {
+            missing: MissingWord {
+                word: found.word().into(),
+                count: found.count(),
+            },
+            lemma,
+            occurrences: sentences.into_iter().map(occurrence).collect(),
+        })
+    }
+
+    /// Its largest group of like sentences, and each other that has enough for its examples.
+    fn groups(&self, placer: &Placer, uses: &[CompoundUse]) -> Vec<Group> {
+        let of_word: Vec<_> = uses.iter().map(|one| &one.word).collect();
+        let mut clusters = cluster(placer.tagger, &of_word);
+        let large = clusters.partition_point(|members| members.len() >= EXAMPLES);
+        clusters.truncate(large.max(1));
+        let group = |members: &Vec<usize>| {
+            let mut sentences: Vec<_> = members
+                .iter()
+                .map(|&at| &self.occurrences[at].sentence)
+                .collect();
+            sentences.sort_by_key(|sentence| !is_good_example(sentence));
+            Group {
+                share: members.len() as f32 / uses.len() as f32,
+                examples: sentences
+                    .iter()
+                    .take(EXAMPLES)
+                    .map(ToString::to_string)
+                    .collect(),
+                mean: CompoundUse::mean(members.iter().map(|&at| &uses[at])),
+            }
+        };
+        clusters.iter().map(group).collect()
+    }
+}
+
+/// A candidate sense that has yet to be placed.
+struct Group {
+    share: f32,
+    examples: Vec<String>,
+    mean: CompoundUse,
+}
+
+impl Group {
+    fn place(
+        self,
+        placer: &Placer,
+        lemma: &str,
+        votes: Vec<ScoredSense>,
+    ) -> Result<CandidateSense> {
+        let mut under_head = match placer.head(lemma) {
+            Some(head) => placer.under_head(lemma, head, &self.mean)?,
+            None => Vec::new(),
+        };
+        under_head.truncate(HYPERNYMS);
+        let is_new = |vote: &&ScoredSense| under_head.iter().all(|old| old.sense != vote.sense);
+        let voted = votes.iter().filter(is_new).take(HYPERNYMS);
+        let hypernym = |scored: &ScoredSense, source| {
+            let sense = &placer.lexicon[scored.sense];
+            Hypernym {
+                sense: sense.id.clone(),
+                lemma: sense.lemma.clone(),
+                source,
+                score: scored.score,
+            }
+        };
+        let of_head = under_head.iter().map(|scored| hypernym(scored, "head"));
+        let of_neighbours = voted.map(|scored| hypernym(scored, "neighbours"));
+        Ok(CandidateSense {
+            share: self.share,
+            examples: self.examples,
+            hypernyms: of_head.chain(of_neighbours).collect(),
+        })
+    }
+}
+
 impl Linker {
     pub(crate) fn placer(&self) -> Result<Placer<'_>> {
         let tagger = self.tagger()?;
@@ -147,104 +247,48 @@ impl Linker {
         Ok(found)
     }
 
+    /// The words share one pass of the encoder, and one search for neighbours.
     fn discover_batch(
         &self,
         corpus: &Corpus,
         words: &[String],
         stage: &Stage,
     ) -> Result<Vec<Discovery>> {
-        let (lexicon, placer) = (self.lexicon(), self.placer()?);
-        let read = |word: &String| {
-            let found = occurrences(corpus, word)?;
-            let lemma = lexicon.in_own_script(word.trim());
-            let ending = placer.head(&lemma).map_or(1, |head| head.chars().count());
-            // Of a larger sample, the sentences that would make good examples, and none twice.
-            let mut sentences: Vec<_> = found
-                .lines(0, 3 * SENTENCES)?
-                .iter()
-                .map(|line| (line.marked(), ending))
-                .collect();
-            let mut seen = std::collections::HashSet::new();
-            sentences.retain(|(sentence, _)| seen.insert(sentence.text.clone()));
-            sentences.sort_by_key(|(sentence, _)| !is_good_example(sentence));
-            sentences.truncate(SENTENCES);
-            let missing = MissingWord {
-                word: found.word().into(),
-                count: found.count(),
-            };
-            Ok((
-                Discovery {
-                    missing,
-                    lemma,
-                    senses: Vec::new(),
-                },
-                sentences,
-            ))
-        };
-        let (mut found, sentences): (Vec<_>, Vec<_>) =
-            words.par_iter().map(read).collect::<Result<_>>()?;
-        let uses = placer.encode(&sentences.concat(), stage)?;
+        let placer = self.placer()?;
+        let samples: Vec<_> = words
+            .par_iter()
+            .map(|word| Sample::read(&placer, corpus, word))
+            .collect::<Result<_>>()?;
+        let all = samples.iter().flat_map(|sample| &sample.occurrences);
+        let uses = placer.encode(&all.cloned().collect::<Vec<_>>(), stage)?;
 
-        let (mut rest, mut senses) = (&uses[..], Vec::new());
-        for (word, sentences) in sentences.iter().enumerate() {
-            let uses = rest.split_off(..sentences.len()).unwrap_or_default();
-            let groups = cluster(
-                placer.tagger,
-                &uses.iter().map(|[whole, _]| whole).collect::<Vec<_>>(),
-            );
-            for (_, group) in groups
-                .into_iter()
-                .enumerate()
-                .filter(|(number, group)| *number == 0 || group.len() >= EXAMPLES)
-            {
-                let mut examples: Vec<_> = group.iter().map(|&at| &sentences[at].0).collect();
-                examples.sort_by_key(|sentence| !is_good_example(sentence));
-                let examples = examples
-                    .iter()
-                    .take(EXAMPLES)
-                    .map(|sentence| sentence.to_string())
-                    .collect();
-                let sense = CandidateSense {
-                    share: group.len() as f32 / uses.len() as f32,
-                    examples,
-                    hypernyms: Vec::new(),
-                };
-                senses.push((
-                    word,
-                    sense,
-                    [0, 1].map(|part| Use::mean(group.iter().map(|&at| &uses[at][part]))),
-                ));
-            }
+        let mut rest = &uses[..];
+        let groups_of = |sample: &Sample| {
+            let uses = rest.split_off(..sample.occurrences.len());
+            sample.groups(&placer, uses.unwrap_or_default())
+        };
+        let groups: Vec<_> = samples.iter().map(groups_of).collect();
+        let mut queries = Vec::new();
+        for (sample, groups) in samples.iter().zip(&groups) {
+            queries.extend(groups.iter().map(|group| WordUse {
+                word: &sample.lemma,
+                used_as: &group.mean.word,
+            }));
         }
-        let queries: Vec<_> = senses
-            .iter()
-            .map(|(word, _, [whole, _])| (&*found[*word].lemma, whole))
-            .collect();
-        let votes = placer.among_neighbours(self.index()?, &queries);
-        for ((word, mut sense, uses), votes) in senses.into_iter().zip(votes) {
-            let lemma = &found[word].lemma;
-            let of_head = placer
-                .head(lemma)
-                .map(|head| placer.under_head(lemma, head, &uses))
-                .transpose()?;
-            for (source, ranked) in [("head", of_head.unwrap_or_default()), ("neighbours", votes)] {
-                let hypernym = |(index, score): (usize, f32)| Hypernym {
-                    sense: lexicon.senses()[index].id.clone(),
-                    lemma: lexicon.senses()[index].lemma.clone(),
-                    source,
-                    score,
-                };
-                let is_new =
-                    |new: &Hypernym| sense.hypernyms.iter().all(|old| old.sense != new.sense);
-                let new: Vec<_> = ranked
-                    .into_iter()
-                    .map(hypernym)
-                    .filter(is_new)
-                    .take(HYPERNYMS)
-                    .collect();
-                sense.hypernyms.extend(new);
-            }
-            found[word].senses.push(sense);
+        let mut votes = placer.among_neighbours(self.index()?, &queries).into_iter();
+
+        let mut found = Vec::new();
+        for (Sample { missing, lemma, .. }, groups) in samples.into_iter().zip(groups) {
+            let senses = groups
+                .into_iter()
+                .zip(&mut votes)
+                .map(|(group, votes)| group.place(&placer, &lemma, votes))
+                .collect::<Result<_>>()?;
+            found.push(Discovery {
+                missing,
+                lemma,
+                senses,
+            });
         }
         Ok(found)
     }

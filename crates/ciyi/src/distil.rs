@@ -41,10 +41,8 @@ fn encode(encoder: &Encoder, words: &[String], stage: &Stage) -> Result<Vec<f32>
                 .collect(),
         })
         .collect();
-    let (mut rows, dim) = (
-        encoder.embed_layers(&passages, layer..layer + 1, stage)?,
-        encoder.hidden_size(),
-    );
+    let dim = encoder.hidden_size();
+    let mut rows = encoder.embed_layers(&passages, layer..layer + 1, stage)?;
     let mut end = rows.len();
     rows.resize(words.len() * dim, 0.0);
     for (row, passage) in passages.iter().enumerate().rev() {
@@ -74,7 +72,8 @@ fn encode_all(encoder: &Encoder, words: &[String], job: &Job) -> Result<(Vec<f32
     /// Fewer words than this do not show their length's own mean.
     const FEW: usize = 20;
     let stage = job.stage("Encoding words", Steps::Items(words.len() as u64));
-    let (mut rows, dim) = (encode(encoder, words, &stage)?, encoder.hidden_size());
+    let dim = encoder.hidden_size();
+    let mut rows = encode(encoder, words, &stage)?;
     let of_length = |wanted| {
         let is_few = words.iter().filter(|word| length(word) == wanted).count() < FEW;
         let members = rows
@@ -99,12 +98,10 @@ impl Workspace {
             |old| force || matches!(old, Origin::Distilled { .. }),
             job,
         )?;
-        let (encoder, origin) = (
-            self.encoder(options, job)?,
-            Origin::Distilled {
-                encoder: options.name(),
-            },
-        );
+        let encoder = self.encoder(options, job)?;
+        let origin = Origin::Distilled {
+            encoder: options.name(),
+        };
         let words = ciyi_text::common_words(DISTILLED_WORDS);
         let (rows, estimator) = encode_all(&encoder, &words, job)?;
         let vectors = Vectors {
@@ -153,7 +150,8 @@ impl Workspace {
         let (bert, moments) = encode_all(&encoder, &words, job)?;
 
         let stage = job.stage("Blending", Steps::Items(2 * words.len() as u64));
-        let (hidden, width) = (encoder.hidden_size(), info.dim + encoder.hidden_size());
+        let hidden = encoder.hidden_size();
+        let width = info.dim + hidden;
         let joined = || {
             bert.chunks(BATCH * hidden)
                 .enumerate()
@@ -207,7 +205,8 @@ impl Workspace {
 /// For each axis, the weights on BERT's part of a joined row that best predict the whole row's
 /// coordinate, by ridge regression. `products` is the scatter of those rows.
 fn regress(products: &[f32], axes: &[f32], first: usize, width: usize) -> Vec<f32> {
-    let (hidden, of_bert) = (width - first, &products[first * width..]);
+    let hidden = width - first;
+    let of_bert = &products[first * width..];
     let inner: Vec<f32> = of_bert
         .chunks(width)
         .flat_map(|row| &row[first..])
@@ -224,7 +223,8 @@ impl Workspace {
         else {
             return None;
         };
-        let (workspace, opened) = (self.clone(), OnceLock::new());
+        let workspace = self.clone();
+        let opened = OnceLock::new();
         Some(Box::new(move |word, stored| {
             let encoder = once(&opened, || workspace.cached_encoder(&name, Precision::F32))?;
             let mut row = encode(encoder, &[word.into()], &Stage::default())?;

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use ciyi_base::{Error, Job, Output, ReadOptions, Result, Stage, Steps, TextReader};
 use ciyi_bert::{Encoder, Passage};
-use ciyi_text::{Marked, Segmenter, Tokens, Unit, is_han};
-use ciyi_wordnet::Lexicon;
+use ciyi_senses::Use;
+use ciyi_text::{Kind, Marked, Segmenter, Tokens, Unit, is_han, is_traditional, kind, normalize};
+use ciyi_wordnet::{Lexicon, SenseIndex};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -56,7 +57,28 @@ pub struct Tagger {
 struct Sentence {
     /// In the lexicon's script, which is the one that BERT saw its examples in.
     text: String,
-    words: Vec<(Tagged, Range<usize>, Vec<usize>)>,
+    words: Vec<Word>,
+}
+
+/// A word that is to be tagged.
+struct Word {
+    found: Found,
+    tagged: Tagged,
+}
+
+/// A stretch of a line, and the senses that it may have.
+struct Found {
+    span: Range<usize>,
+    senses: Vec<SenseIndex>,
+}
+
+/// A line without its marks. Its two forms have the same byte offsets.
+struct Scripts<'a> {
+    written: &'a str,
+    /// In the lexicon's script.
+    own: &'a str,
+    /// Whether it is Traditional already, for a Traditional lexicon.
+    is_own: bool,
 }
 
 impl Workspace {
@@ -102,7 +124,7 @@ impl Tagger {
 
     /// The senses of every lemma that a word may stand for. In a Traditional sentence for a Traditional
     /// lexicon (`is_own`), a lemma stands for itself alone: 面 is not 麵 there.
-    pub(crate) fn candidates(&self, word: &str, is_own: bool) -> Vec<usize> {
+    pub(crate) fn candidates(&self, word: &str, is_own: bool) -> Vec<SenseIndex> {
         let exact = self.lexicon.senses_of(word);
         if is_own && !exact.is_empty() {
             return exact.into();
@@ -114,77 +136,100 @@ impl Tagger {
             .collect()
     }
 
+    fn found(&self, line: &Scripts, span: Range<usize>) -> Found {
+        Found {
+            senses: self.candidates(&line.written[span.clone()], line.is_own),
+            span,
+        }
+    }
+
+    fn is_lemma(&self, word: &str) -> bool {
+        !self.lexicon.senses_of(word).is_empty()
+    }
+
     /// The lexicon's words in a line. Its idea of a word is not always the segmenter's: it has
     /// 化石燃料 whole, and 弹钢琴 as two.
-    fn known_words(&self, line: &str, own: &str, is_own: bool) -> Vec<(Range<usize>, Vec<usize>)> {
+    fn known_words(&self, line: &Scripts) -> Vec<Found> {
+        /// The most tokens that are joined into one lemma.
+        const MAX_JOINED: usize = 3;
         let mut tokens = Tokens::default();
-        self.segmenter.split(line, Unit::Word, &mut tokens);
+        self.segmenter.split(line.written, Unit::Word, &mut tokens);
         let spans: Vec<_> = tokens.iter().map(|token| token.source).collect();
-        let is_lemma = |span: &Range<usize>| !self.lexicon.senses_of(&own[span.clone()]).is_empty();
-        let (mut words, mut rest) = (Vec::new(), &spans[..]);
-        while let Some(first) = rest.first() {
-            let is_long_lemma = |n: &usize| {
-                own[first.start..rest[n - 1].end].chars().count() > 2
-                    && is_lemma(&(first.start..rest[n - 1].end))
+        let mut rest = &spans[..];
+        let mut words = Vec::new();
+        while !rest.is_empty() {
+            let span_of = |tokens: usize| rest[0].start..rest[tokens - 1].end;
+            let is_long_lemma = |&tokens: &usize| {
+                let word = &line.own[span_of(tokens)];
+                word.chars().count() > 2 && self.is_lemma(word)
             };
-            let joined = (2..=rest.len().min(3))
-                .rev()
-                .find(is_long_lemma)
+            let joined = (2..=rest.len().min(MAX_JOINED))
+                .rfind(is_long_lemma)
                 .unwrap_or(1);
-            let (span, text) = (
-                first.start..rest[joined - 1].end,
-                &line[first.start..rest[joined - 1].end],
-            );
+            let span = span_of(joined);
             rest = &rest[joined..];
-            let senses = if text.contains(char::is_alphabetic) {
-                self.candidates(text, is_own)
-            } else {
-                Vec::new()
-            };
-            if !senses.is_empty() {
-                words.push((span, senses));
-            } else if text.chars().count() > 2
-                && text.chars().all(is_han)
-                && ciyi_text::kind(&ciyi_text::normalize(text))
-                    .is_some_and(|kind| kind != ciyi_text::Kind::Name)
-            {
-                let halves = text
-                    .char_indices()
-                    .skip(1)
-                    .map(|(at, _)| [span.start..span.start + at, span.start + at..span.end]);
-                let halves = halves
-                    .filter(|halves| halves.iter().all(is_lemma))
-                    .take(1)
-                    .flatten();
-                words.extend(
-                    halves.map(|half| (half.clone(), self.candidates(&line[half], is_own))),
-                );
+            if !line.written[span.clone()].contains(char::is_alphabetic) {
+                continue;
+            }
+            let whole = self.found(line, span.clone());
+            if !whole.senses.is_empty() {
+                words.push(whole);
+            } else if let Some(halves) = self.halves(line, span) {
+                words.extend(halves.map(|half| self.found(line, half)));
             }
         }
         words
     }
 
+    /// The two lemmas that a long common word is made of.
+    fn halves(&self, line: &Scripts, span: Range<usize>) -> Option<[Range<usize>; 2]> {
+        let word = &line.written[span.clone()];
+        let may_be_split = word.chars().count() > 2
+            && word.chars().all(is_han)
+            && kind(&normalize(word)).is_some_and(|kind| kind != Kind::Name);
+        if !may_be_split {
+            return None;
+        }
+        let cuts = word.char_indices().skip(1).map(|(at, _)| span.start + at);
+        cuts.map(|cut| [span.start..cut, cut..span.end])
+            .find(|halves| {
+                halves
+                    .iter()
+                    .all(|half| self.is_lemma(&line.own[half.clone()]))
+            })
+    }
+
     /// `None` if a mark is empty.
     fn read(&self, line: &str) -> Option<Sentence> {
         let Marked { text, spans } = Marked::parse(line);
-        let (own, is_marked) = (self.lexicon.in_own_script(&text), !spans.is_empty());
-        let is_own = own == text && ciyi_text::is_traditional(&text);
-        let words = match is_marked {
-            true => spans
-                .into_iter()
-                .map(|span| (span.clone(), self.candidates(&text[span], is_own)))
-                .collect(),
-            false => self.known_words(&text, &own, is_own),
+        let own = self.lexicon.in_own_script(&text);
+        let line = Scripts {
+            written: &text,
+            own: &own,
+            is_own: own == text && is_traditional(&text),
         };
-        let (mut bytes, mut chars) = (0, 0);
-        let word = |(number, (span, senses)): (usize, (Range<usize>, _))| {
-            chars += text[std::mem::replace(&mut bytes, span.start)..span.start]
-                .chars()
-                .count();
-            let (word, start) = (
-                &text[span.clone()],
-                chars + if is_marked { 2 * number + 1 } else { 0 },
-            );
+        let is_marked = !spans.is_empty();
+        let all_found = if is_marked {
+            spans
+                .into_iter()
+                .map(|span| self.found(&line, span))
+                .collect()
+        } else {
+            self.known_words(&line)
+        };
+        let mut words = Vec::new();
+        let mut bytes_before = 0;
+        let mut chars_before = 0;
+        for (number, found) in all_found.into_iter().enumerate() {
+            let word = &text[found.span.clone()];
+            if !word.contains(is_han) && !self.encoder.has_tokens(word) {
+                return None;
+            }
+            chars_before += text[bytes_before..found.span.start].chars().count();
+            bytes_before = found.span.start;
+            // Two for each earlier mark, and the one that opens this.
+            let brackets_before = if is_marked { 2 * number + 1 } else { 0 };
+            let start = chars_before + brackets_before;
             let tagged = Tagged {
                 word: word.into(),
                 start,
@@ -193,17 +238,9 @@ impl Tagger {
                 confidence: None,
                 runners_up: Vec::new(),
             };
-            (word.contains(is_han) || self.encoder.has_tokens(word))
-                .then_some((tagged, span, senses))
-        };
-        Some(Sentence {
-            words: words
-                .into_iter()
-                .enumerate()
-                .map(word)
-                .collect::<Option<_>>()?,
-            text: own,
-        })
+            words.push(Word { found, tagged });
+        }
+        Some(Sentence { text: own, words })
     }
 
     /// Tags each line's `<marked>` words or, in a line with no mark, every word that the wordnet has.
@@ -232,11 +269,10 @@ impl Tagger {
         let mut sentences = sentences.collect::<Result<Vec<_>>>()?;
         let passages = sentences.iter().map(|Sentence { text, words }| Passage {
             text,
-            spans: words.iter().map(|word| word.1.clone()).collect(),
+            spans: words.iter().map(|word| word.found.span.clone()).collect(),
         });
-        let uses = self
-            .senses
-            .uses(&self.encoder.embed(&passages.collect::<Vec<_>>(), stage)?);
+        let rows = self.encoder.embed(&passages.collect::<Vec<_>>(), stage)?;
+        let uses = self.senses.uses(&rows);
         let words: Vec<_> = sentences
             .iter_mut()
             .flat_map(|sentence| &mut sentence.words)
@@ -244,23 +280,25 @@ impl Tagger {
         words
             .into_par_iter()
             .zip(&uses)
-            .try_for_each(|((tagged, _, senses), of)| {
-                let ranked = self.senses.choose(senses, of)?.into_iter();
-                let mut ranked = ranked.map(|(sense, confidence)| RunnerUp {
-                    sense: self.lexicon.senses()[sense].id.clone(),
-                    confidence,
-                });
-                (tagged.sense, tagged.confidence) = ranked
-                    .next()
-                    .map(|best| (best.sense, best.confidence))
-                    .unzip();
-                tagged.runners_up = ranked.take(RUNNERS_UP).collect();
-                Ok::<_, Error>(())
-            })?;
+            .try_for_each(|(word, used_as)| self.choose(word, used_as))?;
         Ok(sentences
             .into_iter()
-            .map(|sentence| sentence.words.into_iter().map(|word| word.0).collect())
+            .map(|sentence| sentence.words.into_iter().map(|word| word.tagged).collect())
             .collect())
+    }
+
+    fn choose(&self, word: &mut Word, used_as: &Use) -> Result<()> {
+        let ranked = self.senses.choose(&word.found.senses, used_as)?;
+        let mut ranked = ranked.into_iter().map(|scored| RunnerUp {
+            sense: self.lexicon[scored.sense].id.clone(),
+            confidence: scored.score,
+        });
+        if let Some(best) = ranked.next() {
+            word.tagged.sense = Some(best.sense);
+            word.tagged.confidence = Some(best.confidence);
+        }
+        word.tagged.runners_up = ranked.take(RUNNERS_UP).collect();
+        Ok(())
     }
 
     /// Streams a file, and writes what `render` makes of each line's words.
@@ -272,21 +310,19 @@ impl Tagger {
         output: &mut Output,
         job: &Job,
     ) -> Result<()> {
-        let (mut reader, mut invalid) = (TextReader::open(path, options)?, 0);
+        let mut reader = TextReader::open(path, options)?;
+        let mut invalid = 0;
         // A bar would break into the lines of someone who is typing them.
         let stage = path
             .metadata()
             .map(|file| job.stage("Tagging", Steps::Bytes(file.len())))
             .unwrap_or_default();
         while let Some(block) = reader.next_lines()? {
-            let (mut number, lines) = (
-                block.first_line,
-                block.lines().map(|(_, line)| line).collect::<Vec<_>>(),
-            );
+            let lines: Vec<_> = block.lines().map(|(_, line)| line).collect();
+            let mut number = block.first_line;
             for batch in batches(&lines) {
-                for words in self.tag_batch(batch, &job.silent_stage(), |at| {
-                    Error::at_line(path, number + at as u64, EMPTY_MARK)
-                })? {
+                let empty_mark = |at| Error::at_line(path, number + at as u64, EMPTY_MARK);
+                for words in self.tag_batch(batch, &job.silent_stage(), empty_mark)? {
                     output.put((render(&words) + "\n").as_bytes())?;
                 }
                 output.flush()?;

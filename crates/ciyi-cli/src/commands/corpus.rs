@@ -60,7 +60,7 @@ impl Concordance {
                 );
                 lines_table(
                     &format!("{:.0}%  {sense}", 100.0 * group.share),
-                    group.lines.iter().take(self.n).map(|line| &line.0),
+                    group.lines.iter().take(self.n).map(|placed| &placed.line),
                 )
             };
             return out.print_each(&linker.uses(&corpus, &self.word)?, |groups| {
@@ -111,6 +111,9 @@ pub struct Discover {
     corpus: CorpusArgs,
 }
 
+const HOW_TO_ADD: &str =
+    "To add one: ciyi wordnet define WORD --definition TEXT --example SENTENCE --hypernym ID";
+
 impl Discover {
     pub fn run(
         mut self,
@@ -135,8 +138,8 @@ impl Discover {
         }
         let linker = workspace.linker()?;
         out.print_each(&linker.discover(&corpus, &self.words, job)?, |found| {
-            let words: String = found.iter().map(|word| describe(linker.lexicon(), word)).collect();
-            words + "To add one: ciyi wordnet define WORD --definition TEXT --example SENTENCE --hypernym ID"
+            let words = found.iter().map(|word| describe(linker.lexicon(), word));
+            words.collect::<String>() + HOW_TO_ADD
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ciyi::plot::draw_study;
-use ciyi::{Lexicon, Result, Study, Tagged};
+use ciyi::{BuildReport, Lexicon, Result, Study, Tagged};
 use clap::{Args, Subcommand};
 
 use super::Context;
@@ -36,7 +36,8 @@ impl Embed {
             out,
         }: &mut Context,
     ) -> Result<()> {
-        let (read, encoder) = (self.read.options(), self.encoder.options());
+        let read = self.read.options();
+        let encoder = self.encoder.options();
         let output = out.file(&self.out, self.force)?;
         let shape = workspace.embed_file(&self.file, read, &encoder, output, job)?;
 
@@ -87,18 +88,21 @@ impl Senses {
     ) -> Result<()> {
         match self {
             Self::Tag { files, read } => {
-let (tagger, json) = (workspace.tagger(None)?, out.json);
-let describe = |word: &Tagged| match word.sense.as_ref().zip(word.confidence) {
-Some((id, confidence)) => format!("{} [{} {confidence:.2}]", word.word, gloss(tagger.lexicon(), id)),
-None => format!("{} [not in the wordnet]", word.word),
-};
-let render = |words: &[Tagged]| match json {
-true => serde_json::to_string(words).expect("plain data"),
-false => visible(&words.iter().map(describe).collect::<Vec<_>>().join("  ")),
-};
-files.iter().try_for_each(|path| tagger.tag_file(path, read.options(), render, &mut out.output, job))
-}
-Self::Study { n, seed, plot } => {
+                let tagger = workspace.tagger(None)?;
+                let is_json = out.json;
+                let render = |words: &[Tagged]| {
+                    if is_json {
+                        serde_json::to_string(words).expect("plain data")
+                    } else {
+                        describe_tags(tagger.lexicon(), words)
+                    }
+                };
+                for path in &files {
+                    tagger.tag_file(path, read.options(), render, &mut out.output, job)?;
+                }
+                Ok(())
+            }
+            Self::Study { n, seed, plot } => {
                 let linker = workspace.linker()?;
                 let mut study = linker.study(seed, job)?;
                 study.worst_pairs.truncate(n);
@@ -107,16 +111,35 @@ Self::Study { n, seed, plot } => {
                 study.worst_lemmas.truncate(n);
                 out.print(&study, |study| describe_study(linker.lexicon(), study))
             }
-            Self::Build(encoder) => out.print(&workspace.build_senses(&encoder.options(), job)?, |report| {
-                let [vectors, senses, examples, encoded, reused] =
-                    [report.senses_with_vector, report.senses, report.examples, report.encoded, report.reused].map(count);
-                format!(
-                    "Built vectors for {vectors} of {senses} senses from {examples} examples \
-                     ({encoded} spans encoded, {reused} reused).\n\nNext: ciyi relations suggest -n 20"
-                )
-            }),
+            Self::Build(encoder) => {
+                let report = workspace.build_senses(&encoder.options(), job)?;
+                out.print(&report, describe_build)
+            }
         }
     }
+}
+
+fn describe_tags(lexicon: &Lexicon, words: &[Tagged]) -> String {
+    let describe = |tagged: &Tagged| {
+        let word = &tagged.word;
+        match tagged.sense.as_ref().zip(tagged.confidence) {
+            Some((id, confidence)) => format!("{word} [{} {confidence:.2}]", gloss(lexicon, id)),
+            None => format!("{word} [not in the wordnet]"),
+        }
+    };
+    visible(&words.iter().map(describe).collect::<Vec<_>>().join("  "))
+}
+
+fn describe_build(report: &BuildReport) -> String {
+    format!(
+        "Built vectors for {} of {} senses from {} examples ({} spans encoded, {} reused).\n\n\
+         Next: ciyi relations suggest -n 20",
+        count(report.senses_with_vector),
+        count(report.senses),
+        count(report.examples),
+        count(report.encoded),
+        count(report.reused),
+    )
 }
 
 fn describe_study(lexicon: &Lexicon, study: &Study) -> String {

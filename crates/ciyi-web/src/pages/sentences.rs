@@ -30,10 +30,8 @@ pub(super) fn section(app: &App, view: &View, word: &str, l: Language) -> Markup
 }
 
 fn panel(app: &App, view: &View, word: &str, l: Language) -> ciyi::Result<Markup> {
-    let (corpus, page) = (
-        app.explorer.corpus(view.model.as_deref())?,
-        view.page.unwrap_or(1).max(1),
-    );
+    let corpus = app.explorer.corpus(view.model.as_deref())?;
+    let page = view.page.unwrap_or(1).max(1);
     let found = ciyi::concordance(&corpus, word, page, PAGE)?;
     let linker = app
         .rights
@@ -87,12 +85,17 @@ fn concordance(found: &Concordance, view: &View, l: Language) -> Markup {
 }
 
 fn groups(app: &App, lexicon: &Lexicon, groups: &[SenseUses], word: &str, l: Language) -> Markup {
-    let sentences = |lines: &[(Line, [f32; 2])]| html! { ul.examples { @for (line, _) in lines { li { (line.left) mark { (line.word) } (line.right) } } } };
+    let sentences = |lines: &[&Line]| {
+        html! {
+            ul.examples { @for line in lines { li { (line.left) mark { (line.word) } (line.right) } } }
+        }
+    };
     html! {
         .evidence {
             .uses lang="zh" {
                 @for (number, group) in groups.iter().enumerate() {
-                    @let (first, more) = group.lines.split_at(group.lines.len().min(SHOWN));
+                    @let lines: Vec<_> = group.lines.iter().map(|placed| &placed.line).collect();
+                    @let (first, more) = lines.split_at(lines.len().min(SHOWN));
                     h3 {
                         (uses_marker(number)) " " strong { (format!("{:.0}%", 100.0 * group.share)) } " "
                         @match group.sense.as_ref().and_then(|id| lexicon.sense(id)) {
@@ -100,7 +103,7 @@ fn groups(app: &App, lexicon: &Lexicon, groups: &[SenseUses], word: &str, l: Lan
                             None => {
                                 (l.t("Far from every sense: perhaps a new one", "远离所有义项：可能是新义", "遠離所有義項：可能是新義"))
                                 @if app.rights.is_owner {
-                                    @let examples: Vec<_> = first.iter().map(|(line, _)| line.marked().to_string()).collect();
+                                    @let examples: Vec<_> = first.iter().map(|line| line.marked().to_string()).collect();
                                     @let query = serde_urlencoded::to_string([("word", word), ("examples", &examples.join("\n"))]).unwrap_or_default();
                                     " " a.tool href={ "/define?" (query) } { (l.t("Define it", "添加义项", "新增義項")) }
                                 }

@@ -34,21 +34,16 @@ pub(crate) async fn page(app: App, headers: HeaderMap, Params(view): Params<View
     let answer = move |app: &App| {
         app.rights.require(Private::Wordnet)?;
         let l = layout.language;
-        let (title, sample) = (
-            l.t("Which sense?", "哪个义项？", "哪個義項？"),
-            l.t(
-                "她花了很多时间学弹钢琴。",
-                "她花了很多时间学弹钢琴。",
-                "她花了很多時間學彈鋼琴。",
-            ),
+        let title = l.t("Which sense?", "哪个义项？", "哪個義項？");
+        let sample = l.t(
+            "她花了很多时间学弹钢琴。",
+            "她花了很多时间学弹钢琴。",
+            "她花了很多時間學彈鋼琴。",
         );
         let result = || {
-            Ok(words(
-                app.explorer.linker()?.lexicon(),
-                view.query(),
-                &tagged(app, view.query())?,
-                l,
-            ))
+            let linker = app.explorer.linker()?;
+            let tagged = tagged(app, view.query())?;
+            Ok(words(linker.lexicon(), view.query(), &tagged, l))
         };
         let content = html! {
             form.box action="/tag" {

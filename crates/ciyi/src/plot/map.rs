@@ -120,10 +120,8 @@ fn fit(map: &Map, frame: Rect) -> Vec<[f32; 3]> {
         2 => (point[0].abs() / room[0]).max(point[1].abs() / room[1]),
         // Room to turn all the way round the vertical axis, at the first pitch.
         _ => {
-            let (across, (sin, cos)) = (
-                point[0].hypot(point[2]),
-                Camera::default().pitch.to_radians().sin_cos(),
-            );
+            let across = point[0].hypot(point[2]);
+            let (sin, cos) = Camera::default().pitch.to_radians().sin_cos();
             (across / room[0]).max((point[1].abs() * cos + across * sin) / room[1])
         }
     };
@@ -139,7 +137,8 @@ fn fit(map: &Map, frame: Rect) -> Vec<[f32; 3]> {
 /// Each point carries its place in `data-at`, so that a page can move it during a drag and ask for
 /// new labels only afterwards.
 pub fn draw_map(map: &Map, style: &MapStyle, caption: impl Fn(u32) -> Caption) -> Markup {
-    let ([width, height], camera) = (style.size, style.camera);
+    let [width, height] = style.size;
+    let camera = style.camera;
     let plot_height = height
         - if map.dimensions == 4 {
             LEGEND_HEIGHT
@@ -153,10 +152,11 @@ pub fn draw_map(map: &Map, style: &MapStyle, caption: impl Fn(u32) -> Caption) -
         height: plot_height,
     };
     let angle = |degrees: f32| if map.dimensions == 2 { 0.0 } else { degrees };
-    let (yaw, pitch) = (angle(camera.yaw), angle(camera.pitch));
+    let yaw = angle(camera.yaw);
+    let pitch = angle(camera.pitch);
+    let (sin_yaw, cos_yaw) = yaw.to_radians().sin_cos();
+    let (sin_pitch, cos_pitch) = pitch.to_radians().sin_cos();
     let project = |[x, y, z]: [f32; 3]| {
-        let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) =
-            (yaw.to_radians().sin_cos(), pitch.to_radians().sin_cos());
         let (x, z) = (x * cos_yaw + z * sin_yaw, z * cos_yaw - x * sin_yaw);
         let (y, z) = (y * cos_pitch - z * sin_pitch, y * sin_pitch + z * cos_pitch);
         [
@@ -223,7 +223,8 @@ pub fn draw_map(map: &Map, style: &MapStyle, caption: impl Fn(u32) -> Caption) -
     };
 
     let point = |i: usize| {
-        let (point, [x, y, depth]) = (&map.points[i], screen[i]);
+        let point = &map.points[i];
+        let [x, y, depth] = screen[i];
         let colour = fourth(point).map(|value| ramp((value - low) / (high - low).max(1e-9)));
         let text = captions[i].as_ref().map(|caption| printable(&caption.text));
         let body = html! {

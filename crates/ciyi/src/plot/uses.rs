@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::{INK, PALETTE, canvas, printable, px};
 use crate::SenseUses;
+use crate::concordance::PlacedLine;
 
 const SIZE: [f32; 2] = [440.0, 360.0];
 const MARGIN: f32 = 22.0;
@@ -12,9 +13,9 @@ const MARGIN: f32 = 22.0;
 /// sense are rings.
 pub fn draw_uses(groups: &[SenseUses], title: &str) -> Markup {
     let places = || {
-        groups
-            .iter()
-            .flat_map(|group| group.lines.iter().map(|line| line.1).chain(group.position))
+        let of_lines = groups.iter().flat_map(|group| &group.lines);
+        let of_senses = groups.iter().filter_map(|group| group.position);
+        of_lines.map(|placed| placed.position).chain(of_senses)
     };
     let spans = [0, 1].map(|axis| {
         places().fold((f32::MAX, f32::MIN), |(low, high), place| {
@@ -28,8 +29,8 @@ pub fn draw_uses(groups: &[SenseUses], title: &str) -> Markup {
     let colours = || groups.iter().zip(PALETTE.into_iter().cycle());
     let content = html! {
         @for (group, colour) in colours() {
-            @for (line, place) in &group.lines {
-                circle cx=(at(*place, 0)) cy=(at(*place, 1)) r="4.5" stroke=(colour) stroke-width="2" opacity="0.8"
+            @for PlacedLine { line, position } in &group.lines {
+                circle cx=(at(*position, 0)) cy=(at(*position, 1)) r="4.5" stroke=(colour) stroke-width="2" opacity="0.8"
                     fill=(colour) fill-opacity=(u8::from(group.sense.is_some())) { title { (printable(&line.marked().to_string())) } }
             }
         }
