@@ -110,3 +110,10 @@ def test_written_senses_go_out_validly(workspace, data, tmp_path):
     ciyi(workspace, "wordnet", "export", out)
     assert_valid(out, data)
     assert "外公" in out.read_text(encoding="utf-8")
+
+
+def test_cwngraph_sees_the_synsets(reviewed, images, tmp_path):
+    workspace, _ = reviewed
+    ciyi(workspace, "wordnet", "export", tmp_path / "cwn.pyobj")
+    synset = images.load(str(tmp_path / "cwn.pyobj")).from_sense_id("06654601").synset
+    assert {"06654601", "06584001"} <= {sense.id for sense in synset.senses}

@@ -26,9 +26,8 @@ pub fn round_trip(path: &Path) {
         .export(&[], Format::WnLmf, Output::create(&out, true).unwrap())
         .is_ok()
     {
-        assert_eq!(
-            import(&out).unwrap().0.senses().len(),
-            lexicon.senses().len()
-        );
+        let (back, _) = import(&out).unwrap();
+        assert_eq!(back.sense_count(), lexicon.sense_count());
+        assert_eq!(back.synsets().count(), lexicon.synsets().count());
     }
 }

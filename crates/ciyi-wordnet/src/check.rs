@@ -136,16 +136,16 @@ impl Lexicon {
     /// Each cycle of hypernyms once, and not again for each of its links.
     fn cycles(&self) -> Vec<Vec<SenseIndex>> {
         let mut cycles = Vec::new();
-        let mut seen = HashSet::default();
+        let mut in_cycles = HashSet::default();
         for link in self.links() {
             if link.relation == Relation::Hypernym
-                && seen.insert(self.synset_pair(link.pair()))
+                && !in_cycles.contains(&self.synset_pair(link.pair()))
                 && let Some(cycle) = self.cycle_through(link.pair())
             {
                 let steps = cycle
                     .windows(2)
                     .map(|step| SensePair::new(step[0], step[1]));
-                seen.extend(steps.map(|step| self.synset_pair(step)));
+                in_cycles.extend(steps.map(|step| self.synset_pair(step)));
                 cycles.push(cycle);
             }
         }

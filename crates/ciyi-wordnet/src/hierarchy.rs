@@ -98,3 +98,47 @@ fn retrace(steps: &[Step], last: usize, end: SenseIndex) -> Vec<SenseIndex> {
     path.reverse();
     path
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::links::tests::{link, unlinked};
+
+    #[test]
+    fn a_path_crosses_a_synset_and_must_rise() {
+        let (mut lexicon, [taxi, car, auto, vehicle]) = unlinked();
+        lexicon.join(SensePair::new(car, auto));
+        lexicon.add_link(link(taxi, Relation::Hypernym, car));
+        lexicon.add_link(link(auto, Relation::Hypernym, vehicle));
+        let path = |from, to| lexicon.path_up(from, |sense| sense == to);
+        assert_eq!(path(taxi, vehicle), Some(vec![taxi, car, auto, vehicle]));
+        assert_eq!(path(taxi, auto), Some(vec![taxi, car, auto]));
+        assert_eq!(path(car, auto), None);
+        assert_eq!(path(vehicle, taxi), None);
+    }
+
+    #[test]
+    fn a_path_takes_no_two_sideways_steps_in_a_row() {
+        let (mut lexicon, [far, near, car, vehicle]) = unlinked();
+        lexicon.add_link(link(far, Relation::Synonym, near));
+        lexicon.add_link(link(near, Relation::Synonym, car));
+        lexicon.add_link(link(car, Relation::Hypernym, vehicle));
+        let path = |from| lexicon.path_up(from, |sense| sense == vehicle);
+        assert_eq!(path(near), Some(vec![near, car, vehicle]));
+        assert_eq!(path(far), None);
+    }
+
+    #[test]
+    fn a_cycle_begins_and_ends_with_its_source() {
+        let (mut lexicon, [car, auto, vehicle]) = unlinked();
+        lexicon.join(SensePair::new(car, auto));
+        lexicon.add_link(link(car, Relation::Hypernym, vehicle));
+        let cycle = |source, target| lexicon.cycle_through(SensePair::new(source, target));
+        assert_eq!(
+            cycle(vehicle, auto),
+            Some(vec![vehicle, auto, car, vehicle])
+        );
+        assert_eq!(cycle(car, auto), Some(vec![car, auto, car]));
+        assert_eq!(cycle(auto, vehicle), None);
+    }
+}

@@ -148,6 +148,7 @@ impl Lexicon {
 
     /// Adds a link, unless its two senses have one of its relation.
     pub fn add_link(&mut self, link: Link) {
+        let link = link.normalized();
         for end in [link.source, link.target] {
             if let Err(at) = self.find_link(&link, end) {
                 self.links[end.position()].insert(at, link);
@@ -184,5 +185,91 @@ impl Lexicon {
         for member in synset.members() {
             self.synsets[member.position()] = synset.clone();
         }
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+    use crate::Sense;
+    use crate::lexicon::Contents;
+
+    /// A lexicon of this many senses, each alone and without links.
+    pub fn unlinked<const N: usize>() -> (Lexicon, [SenseIndex; N]) {
+        let sense = |n| Sense::typed(&format!("s{n}"), &format!("w{n}"), "Na", "", &[]);
+        let senses = (0..N).map(sense).collect();
+        let contents = Contents::new("table", "", senses, Vec::new(), Vec::new(), Vec::new());
+        (Lexicon::new(contents), std::array::from_fn(SenseIndex::new))
+    }
+
+    pub fn link(source: SenseIndex, relation: Relation, target: SenseIndex) -> Link {
+        Link::new(relation, SensePair::new(source, target))
+    }
+
+    #[test]
+    fn a_hypernym_follows_a_join_and_an_antonym_does_not() {
+        let (mut lexicon, [car, auto, vehicle, bicycle]) = unlinked();
+        lexicon.add_link(link(car, Relation::Hypernym, vehicle));
+        lexicon.add_link(link(car, Relation::Antonym, bicycle));
+        let before = lexicon.clone();
+        lexicon.join(SensePair::new(auto, car));
+
+        assert_eq!(lexicon.synset(auto).members(), [car, auto]);
+        assert_eq!(lexicon.synsets().count(), 3);
+        assert_eq!(lexicon.related(auto, Relation::Synonym), [car]);
+        assert_eq!(lexicon.related(vehicle, Relation::Hyponym), [car, auto]);
+        assert_eq!(lexicon.related(bicycle, Relation::Antonym), [car]);
+        assert!(lexicon.has_hypernym(SensePair::new(auto, vehicle)));
+        assert!(!before.has_hypernym(SensePair::new(auto, vehicle)));
+    }
+
+    #[test]
+    fn a_link_is_stated_for_what_it_was_made_for() {
+        for (scope, stated_for_auto) in [(Scope::Senses, 0), (Scope::Synsets, 1)] {
+            let (mut lexicon, [car, auto, vehicle]) = unlinked();
+            lexicon.join(SensePair::new(car, auto));
+            lexicon.add_link(Link {
+                scope,
+                ..link(car, Relation::Hypernym, vehicle)
+            });
+            assert!(lexicon.stated(car, Relation::Hypernym).eq([vehicle]));
+            assert_eq!(
+                lexicon.stated(auto, Relation::Hypernym).count(),
+                stated_for_auto
+            );
+        }
+    }
+
+    #[test]
+    fn a_link_inside_a_synset_holds_for_its_senses_alone() {
+        let (mut lexicon, [car, auto, motor]) = unlinked();
+        lexicon.set_synset(&Synset::new([car, auto, motor]));
+        lexicon.add_link(link(car, Relation::Hypernym, auto));
+        assert_eq!(lexicon.related(car, Relation::Hypernym), [auto]);
+        assert_eq!(lexicon.related(car, Relation::Hyponym), []);
+        assert_eq!(lexicon.related(motor, Relation::Hypernym), []);
+    }
+
+    #[test]
+    fn a_link_is_held_once_from_whichever_end() {
+        let (mut lexicon, [car, vehicle]) = unlinked();
+        let upwards = link(car, Relation::Hypernym, vehicle);
+        let downwards = link(vehicle, Relation::Hyponym, car);
+        lexicon.add_link(downwards);
+        lexicon.add_link(upwards);
+        assert!(lexicon.links().eq([&upwards]));
+        lexicon.remove_link(&downwards);
+        assert_eq!(lexicon.neighbours(car), []);
+        assert_eq!(lexicon.neighbours(vehicle), []);
+    }
+
+    #[test]
+    fn equivalents_are_members_and_linked_variants_once_each() {
+        let (mut lexicon, [car, auto, variant, far]) = unlinked();
+        lexicon.join(SensePair::new(car, auto));
+        lexicon.add_link(link(car, Relation::Synonym, auto));
+        lexicon.add_link(link(car, Relation::Variant, variant));
+        lexicon.add_link(link(variant, Relation::Synonym, far));
+        assert!(lexicon.equivalents(car).eq([auto, variant]));
     }
 }

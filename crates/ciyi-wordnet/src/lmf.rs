@@ -123,6 +123,10 @@ impl<'a> Gloss<'a> {
         gloss
     }
 
+    pub fn first_definition(&self) -> Option<&'a Element<'a>> {
+        self.first_definition
+    }
+
     /// The definition that names this sense as its source.
     pub fn own_definition(&self, sense: &FileSense) -> Option<&'a Element<'a>> {
         self.by_source_sense.get(sense.xml_id()).copied()

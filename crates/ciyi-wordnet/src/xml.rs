@@ -36,13 +36,11 @@ impl<'a> Element<'a> {
         self.children.iter().filter(move |child| child.name == name)
     }
 
-    /// Its start tag, with one attribute replaced or added.
-    pub fn tag_with(&self, old: &str, new: &str, value: &str) -> String {
-        let others = self.attributes.iter().filter(|(key, _)| *key != old);
-        let mut all = vec![(new, value)];
-        all.extend(others.map(|(key, value)| (*key, &**value)));
-        let slash = if self.end == self.tag.end { "/" } else { "" };
-        format!("<{}{}{slash}>", self.name, attributes(&all))
+    /// The names and values of its attributes.
+    pub fn attributes(&self) -> impl Iterator<Item = (&'a str, &str)> {
+        self.attributes
+            .iter()
+            .map(|(name, value)| (*name, &**value))
     }
 }
 

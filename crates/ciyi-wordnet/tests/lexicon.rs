@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use ciyi_base::{Job, Result};
-use ciyi_wordnet::{ImportReport, Lexicon, Relation, Saved, Stated, WordClass};
+use ciyi_wordnet::{ImportReport, Lexicon, Relation, Saved, SenseIndex, Stated, WordClass};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -77,11 +77,12 @@ fn imports_the_cwn_export_and_reports_its_faults() {
         lexicon.sense(odd).unwrap().zhuyin.as_deref(),
         Some("ㄎㄡˇ ㄑㄧㄣˊ")
     );
-    assert_eq!(lexicon.senses()[0].class(), WordClass::Verb);
-    let stated: Vec<_> = lexicon.links().iter().map(|link| link.stated).collect();
+    assert_eq!(lexicon.sense("01").unwrap().class(), WordClass::Verb);
+    let stated: Vec<_> = lexicon.links().map(|link| link.stated).collect();
     assert_eq!(stated, [Stated::AtTarget, Stated::Fully]);
-    assert_eq!(lexicon.neighbours(2), [(Relation::Hypernym, 0)]);
-    assert!(lexicon.related(0, Relation::Hyponym).eq([2, 3]));
+    let [head, _, harmonica, organ] = [0, 1, 2, 3].map(SenseIndex::new);
+    assert_eq!(lexicon.related(harmonica, Relation::Hypernym), [head]);
+    assert_eq!(lexicon.related(head, Relation::Hyponym), [harmonica, organ]);
     assert_eq!(lexicon.broken_links().len(), 2);
 }
 
@@ -106,11 +107,12 @@ fn imports_a_table() {
     let text = "My words\nDefinition;Antonym;LEMMA;examples;id\n溫度低;b;冷;好<冷> | 天冷了;a\n溫度高;a;熱;;b\n";
     let lexicon = table(text).unwrap();
     assert_eq!(
-        lexicon.senses()[0].examples[1].sentence.to_string(),
+        lexicon.sense("a").unwrap().examples[1].sentence.to_string(),
         "天<冷>了"
     );
-    assert_eq!(lexicon.links().len(), 1);
-    assert_eq!(lexicon.neighbours(1), [(Relation::Antonym, 0)]);
+    assert_eq!(lexicon.links().count(), 1);
+    let [cold, hot] = [0, 1].map(SenseIndex::new);
+    assert_eq!(lexicon.related(hot, Relation::Antonym), [cold]);
     assert_fails(table("lemma,definition\n"), "no senses");
     assert_fails(
         table("lemma,definition\n,空\n"),
@@ -164,7 +166,7 @@ fn a_workspace_holds_one_lexicon() {
     assert_eq!(save(&newer, false).unwrap(), Saved::Updated);
     assert_fails(save(&stranger, false), "--force");
     assert_fails(save(&ciyi_wordnet::sample(), false), "--force");
-    assert_eq!(Lexicon::load(&slot).unwrap().senses(), newer.senses());
+    assert!(Lexicon::load(&slot).unwrap().senses().eq(newer.senses()));
 
     let generation = dir.path().join(slot.current().unwrap().unwrap());
     fs::write(generation.join("lexicon.safetensors"), "damage").unwrap();

@@ -125,3 +125,20 @@ fn check_gives_each_problem_its_code() {
         ]
     );
 }
+
+#[test]
+fn a_verdict_on_synsets_is_the_same_in_the_workspace_and_the_export() {
+    let sandbox = Sandbox::new();
+    let synonym = r#"<LexicalEntry id="e3"><Lemma writtenForm="茗" partOfSpeech="n"/><Sense id="s3" synset="y1"/></LexicalEntry>"#;
+    let hypernym = r#"<SynsetRelation relType="hypernym" target="y1"/>"#;
+    let xml = LMF
+        .replace("<!-- a comment -->", synonym)
+        .replace("的茶</Definition>", &format!("的茶</Definition>{hypernym}"));
+    sandbox.write("in.xml", xml);
+    assert_eq!(sandbox.json("wordnet import in.xml")["links"], 1);
+    sandbox.ok("relations reject s2 s1");
+    let shown = sandbox.ok("wordnet show 红茶");
+    assert!(!shown.contains('茗'), "{shown}");
+    let xml = sandbox.ok("wordnet export -");
+    assert!(!xml.contains("SynsetRelation"), "{xml}");
+}

@@ -1,10 +1,10 @@
 //! Writing a lexicon, with the edits made to it.
 
-pub(crate) mod graph {
-    pub const IDENTITY: &str = "ciyi_identity";
-    pub const DECLARES_SYNSETS: &str = "ciyi_synsets";
-    pub const FURTHER_TYPES: &str = "ciyi_further_types";
-}
+pub(crate) mod graph;
+mod lmf;
+mod patch;
+mod relations;
+mod table;
 
 use std::path::Path;
 
@@ -13,7 +13,8 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::check::{Problem, Problems};
-use crate::{Change, Edit, Lexicon, Relation};
+use crate::link::LinkKey;
+use crate::{Change, Edit, Lexicon, Link, Relation};
 
 /// A format that a lexicon can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -63,8 +64,125 @@ pub struct ExportReport {
 }
 
 impl Lexicon {
-    /// Writes this lexicon, which must be as it was imported, with `edits` made to it.
-    pub fn export(&self, _: &[Edit], _: Format, _: Output) -> Result<ExportReport> {
-        Err(Error::Invalid("exports do not handle synsets yet".into()))
+    /// Writes this lexicon with `edits` made to it. Its senses may have been added or corrected,
+    /// but its synsets and links must be as they were imported.
+    pub fn export(
+        &self,
+        edits: &[Edit],
+        format: Format,
+        mut output: Output,
+    ) -> Result<ExportReport> {
+        let mut problems = Problems::new(self);
+        let edited = Edited::new(self, edits);
+        match (format, self.original.as_deref()) {
+            (Format::WnLmf, Some(xml)) => {
+                output.put(patch::apply(xml, &edited, &mut problems)?.as_bytes())?
+            }
+            (Format::WnLmf, None) => lmf::write(&edited, &mut output, &mut problems)?,
+            (Format::Csv, _) => output.put(&table::csv(self, edits))?,
+            (Format::Tsv, _) => output.put(&table::tsv(self, edits))?,
+            (Format::Pyobj, _) => output.put(&graph::image(&edited, &mut problems))?,
+        }
+        output.finish()?;
+        Ok(ExportReport {
+            format,
+            accepted: changed(edits, Change::Accepted).count(),
+            retracted: changed(edits, Change::Retracted).count(),
+            unreviewed: changed(edits, Change::Unreviewed).count(),
+            problems: problems.finish(),
+        })
     }
+}
+
+/// A lexicon with its edits.
+struct Edited<'a> {
+    /// The lexicon without them.
+    base: &'a Lexicon,
+    edits: &'a [Edit],
+    /// The base with its synsets joined and its retracted links gone, but without new links.
+    lexicon: Lexicon,
+}
+
+impl<'a> Edited<'a> {
+    fn new(base: &'a Lexicon, edits: &'a [Edit]) -> Self {
+        let mut lexicon = base.clone();
+        for edit in changed(edits, Change::Retracted) {
+            lexicon.remove_link(&Link::new(edit.relation, edit.pair));
+        }
+        for edit in changed(edits, Change::Accepted) {
+            if edit.relation == Relation::Synonym {
+                lexicon.join(edit.pair);
+            }
+        }
+        Self {
+            base,
+            edits,
+            lexicon,
+        }
+    }
+
+    /// The links that edits of this kind add.
+    fn new_links(&self, change: Change) -> impl Iterator<Item = Outgoing<'a>> + use<'a> {
+        changed(self.edits, change).map(|edit| Outgoing {
+            link: Link::new(edit.relation, edit.pair),
+            edit: Some(edit),
+        })
+    }
+
+    /// Every link once. Where two clash the earlier wins: accepted, imported, then unreviewed.
+    fn links(&self) -> impl Iterator<Item = Outgoing<'a>> {
+        let imported = self
+            .lexicon
+            .links()
+            .map(|&link| Outgoing { link, edit: None });
+        let mut seen = HashSet::default();
+        self.new_links(Change::Accepted)
+            .chain(imported)
+            .chain(self.new_links(Change::Unreviewed))
+            .filter(move |outgoing| seen.insert(outgoing.link.key()))
+    }
+}
+
+/// A link on its way out, with its provenance if it is new.
+#[derive(Clone, Copy)]
+struct Outgoing<'a> {
+    link: Link,
+    edit: Option<&'a Edit>,
+}
+
+/// What all links of one relation between two synsets have in common.
+fn synset_key(lexicon: &Lexicon, link: &Link) -> LinkKey {
+    LinkKey::new(link.relation, lexicon.synset_pair(link.pair()))
+}
+
+fn changed(edits: &[Edit], change: Change) -> impl Iterator<Item = &Edit> + Clone {
+    edits.iter().filter(move |edit| edit.change == change)
+}
+
+/// The names of [`provenance`]'s values, in a table or an image.
+const PROVENANCE: [&str; 6] = [
+    "status",
+    "reviewers",
+    "time",
+    "method",
+    "confidence",
+    "note",
+];
+
+fn provenance(edit: &Edit) -> [String; 6] {
+    let status = match edit.change {
+        Change::Accepted => "accepted",
+        Change::Retracted => "retracted",
+        Change::Unreviewed => crate::lmf::UNREVIEWED,
+    };
+    [
+        status.into(),
+        edit.reviewers.clone(),
+        edit.time.clone(),
+        edit.method.clone(),
+        edit.confidence
+            .map(|c| format!("{c:.3}"))
+            .unwrap_or_default(),
+        edit.note.clone(),
+    ]
 }

@@ -1,171 +1,179 @@
-//! Turns links between senses into WN-LMF's relations between senses and between synsets.
+//! Turns links into WN-LMF's relations between senses and between synsets.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::{Key, Outgoing, changed, key, provenance};
+use super::{Outgoing, provenance, synset_key};
 use crate::check::{Code, Problems};
+use crate::link::LinkKey;
 use crate::xml::attributes;
-use crate::{Change, Edit, Relation, lmf};
+use crate::{Change, Lexicon, Link, Relation, Scope, SenseIndex, SensePair, Synset, lmf};
 
-/// A sense or a synset, and the relation elements that it is to get.
-pub(super) struct Node {
-    pub id: String,
-    pub elements: Vec<String>,
+/// The attributes that hold the values of [`provenance`].
+const PROVENANCE: [&str; 6] = [
+    "status",
+    "dc:contributor",
+    "dc:date",
+    "dc:source",
+    "confidenceScore",
+    "note",
+];
+
+/// The XML ids of a lexicon's senses and synsets.
+pub(super) struct Ids {
+    senses: Vec<String>,
+    /// For each sense, the id of the synset that it is the first member of, or would be.
+    synsets: Vec<String>,
 }
 
-impl Node {
-    pub fn new(id: impl Into<String>) -> Self {
-        Self {
-            id: id.into(),
-            elements: Vec::new(),
-        }
+impl Ids {
+    /// Names each synset after its first member.
+    pub fn new(senses: Vec<String>) -> Self {
+        let synsets = senses.iter().map(|id| format!("{id}.synset")).collect();
+        Self { senses, synsets }
+    }
+
+    pub fn sense(&self, sense: SenseIndex) -> &str {
+        &self.senses[sense.position()]
+    }
+
+    pub fn synset(&self, synset: &Synset) -> &str {
+        &self.synsets[synset.first().position()]
+    }
+
+    pub fn rename_synset(&mut self, synset: &Synset, id: &str) {
+        self.synsets[synset.first().position()] = id.into();
     }
 }
 
+/// The relation elements that senses and synsets are to get.
 pub(super) struct Relations<'a> {
-    pub senses: Vec<Node>,
-    pub synsets: Vec<Node>,
-    /// The synset of each sense.
-    pub synset_of: Vec<usize>,
-    pos: Vec<&'a str>,
-    sizes: Vec<usize>,
-    joined: HashSet<Key>,
-    hypernyms: Vec<Vec<usize>>,
+    lexicon: &'a Lexicon,
+    ids: &'a Ids,
+    of_senses: HashMap<SenseIndex, Vec<String>>,
+    /// By first member, as are the hypernyms.
+    of_synsets: HashMap<SenseIndex, Vec<String>>,
+    hypernyms: HashMap<SenseIndex, Vec<SenseIndex>>,
+    between_synsets: HashSet<LinkKey>,
 }
 
 impl<'a> Relations<'a> {
-    /// Takes each sense with the index of its synset, and each synset with its part of speech.
-    pub fn new(senses: Vec<(Node, usize)>, synsets: Vec<(Node, &'a str)>) -> Self {
-        let (senses, synset_of): (_, Vec<usize>) = senses.into_iter().unzip();
-        let (synsets, pos): (_, Vec<_>) = synsets.into_iter().unzip();
-        let mut sizes = vec![0; pos.len()];
-        synset_of.iter().for_each(|&synset| sizes[synset] += 1);
+    pub fn new(lexicon: &'a Lexicon, ids: &'a Ids) -> Self {
         Self {
-            hypernyms: vec![Vec::new(); pos.len()],
-            joined: HashSet::default(),
-            senses,
-            synsets,
-            synset_of,
-            pos,
-            sizes,
+            lexicon,
+            ids,
+            of_senses: HashMap::default(),
+            of_synsets: HashMap::default(),
+            hypernyms: HashMap::default(),
+            between_synsets: HashSet::default(),
         }
     }
 
-    /// Records a link between synsets. False if it is there already.
-    pub fn join(&mut self, source: usize, relation: Relation, target: usize) -> bool {
-        let link @ (relation, source, target) = key(source, relation, target);
-        let is_new = self.joined.insert(link);
-        if is_new && relation == Relation::Hypernym {
-            self.hypernyms[source].push(target);
+    pub fn of_sense(&self, sense: SenseIndex) -> &[String] {
+        self.of_senses.get(&sense).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn of_synset(&self, synset: &Synset) -> &[String] {
+        let elements = self.of_synsets.get(&synset.first());
+        elements.map_or(&[], Vec::as_slice)
+    }
+
+    /// Records that a link's synsets have its relation. False if that was known.
+    pub fn record(&mut self, link: &Link) -> bool {
+        let is_new = self.between_synsets.insert(synset_key(self.lexicon, link));
+        let link = link.normalized();
+        if is_new && link.relation == Relation::Hypernym {
+            let SensePair { source, target } = self.lexicon.synset_pair(link.pair());
+            self.hypernyms.entry(source).or_default().push(target);
         }
         is_new
     }
 
-    /// Whether the synsets of a link's senses have that link.
-    pub fn implies(&self, edit: &Edit) -> bool {
-        let (source, target) = (self.synset_of[edit.source], self.synset_of[edit.target]);
-        self.joined.contains(&key(source, edit.relation, target))
-    }
-
     /// Adds a link and its reverse.
-    pub fn add(&mut self, link: Outgoing, problems: &mut Problems) {
-        let (source, target) = (self.synset_of[link.source], self.synset_of[link.target]);
-        let names = [
-            "status",
-            "dc:contributor",
-            "dc:date",
-            "dc:source",
-            "confidenceScore",
-            "note",
-        ];
-        let values = link.edit.map(provenance).unwrap_or_default();
-        let pairs: Vec<_> = names
-            .into_iter()
-            .zip(values.iter().map(String::as_str))
-            .collect();
-        let origin = attributes(&pairs);
-        match link.relation {
-            Relation::Synonym if source != target => {
-                problems.note(Code::SynonymsApart, &[link.source, link.target]);
+    pub fn add(&mut self, outgoing: Outgoing, problems: &mut Problems) {
+        let Outgoing { link, edit } = outgoing;
+        let pair = link.pair();
+        let is_inside = self.lexicon.share_a_synset(link.source, link.target);
+        if link.relation == Relation::Synonym && is_inside {
+            // The synset says it. Only who joined the two is left to tell.
+            if edit.is_some_and(|edit| edit.change == Change::Accepted) {
+                self.add_between_senses(outgoing);
             }
-            Relation::Synonym if link.edit.is_none() => return,
-            Relation::Hypernym | Relation::Holonym => {
-                if let Some(code) = self.obstacle(source, link.relation, target) {
-                    problems.note(code, &[link.source, link.target]);
-                } else {
-                    if self.join(source, link.relation, target) {
-                        put(
-                            &mut self.synsets,
-                            source,
-                            link.relation,
-                            target,
-                            |relation, id| {
-                                let kind =
-                                    attributes(&[("relType", relation.name()), ("target", id)]);
-                                format!("<SynsetRelation{kind}{origin}/>")
-                            },
-                        );
-                    }
-                    // Between larger synsets, a sense relation says which members were linked.
-                    if self.sizes[source] == 1 && self.sizes[target] == 1 {
-                        return;
-                    }
-                }
+        } else if !link.is_between_synsets() {
+            if link.relation == Relation::Synonym {
+                problems.note_link(Code::SynonymsApart, pair);
             }
-            _ => {}
-        }
-        put(
-            &mut self.senses,
-            link.source,
-            link.relation,
-            link.target,
-            |relation, id| {
-                let kind = lmf::sense_type(relation);
-                let name = if kind == "other" { relation.name() } else { "" };
-                let kind = attributes(&[("relType", kind), ("dc:type", name), ("target", id)]);
-                format!("<SenseRelation{kind}{origin}/>")
-            },
-        );
-    }
-
-    /// Reports retracted links that a link between other members of their synsets still implies.
-    pub fn note_implied(&self, edits: &[Edit], problems: &mut Problems) {
-        for edit in changed(edits, Change::Retracted).filter(|edit| self.implies(edit)) {
-            problems.note(Code::StillImplied, &[edit.source, edit.target]);
+            self.add_between_senses(outgoing);
+        } else if let Some(code) = self.obstacle(&link) {
+            problems.note_link(code, pair);
+            self.add_between_senses(outgoing);
+        } else {
+            if self.record(&link) {
+                self.add_between_synsets(outgoing);
+            }
+            // Between larger synsets, a sense relation says which members were linked.
+            let is_alone = |sense| self.lexicon.synset(sense).members().len() == 1;
+            if link.scope == Scope::Senses && !(is_alone(link.source) && is_alone(link.target)) {
+                self.add_between_senses(outgoing);
+            }
         }
     }
 
-    fn obstacle(&self, source: usize, relation: Relation, target: usize) -> Option<Code> {
-        match relation {
-            _ if source == target => Some(Code::InsideSynset),
-            Relation::Hypernym if self.pos[source] != self.pos[target] => Some(Code::AcrossPos),
-            Relation::Hypernym if self.is_above(source, target) => Some(Code::Cycle),
-            _ => None,
+    fn add_between_senses(&mut self, outgoing: Outgoing) {
+        for end in [outgoing.link.source, outgoing.link.target] {
+            let other = outgoing.link.seen_from(end);
+            let kind = lmf::sense_type(other.relation);
+            let about = about(kind, other.relation, self.ids.sense(other.sense), outgoing);
+            let elements = self.of_senses.entry(end).or_default();
+            elements.push(format!("<SenseRelation{about}/>"));
         }
     }
 
-    fn is_above(&self, upper: usize, lower: usize) -> bool {
-        let (mut stack, mut seen) = (vec![lower], HashSet::default());
+    fn add_between_synsets(&mut self, outgoing: Outgoing) {
+        for end in [outgoing.link.source, outgoing.link.target] {
+            let other = outgoing.link.seen_from(end);
+            let kind = lmf::synset_type(other.relation);
+            let target = self.ids.synset(self.lexicon.synset(other.sense));
+            let about = about(kind, other.relation, target, outgoing);
+            let first = self.lexicon.synset(end).first();
+            let elements = self.of_synsets.entry(first).or_default();
+            elements.push(format!("<SynsetRelation{about}/>"));
+        }
+    }
+
+    /// Why a link would not be a valid relation between its synsets.
+    fn obstacle(&self, link: &Link) -> Option<Code> {
+        let SensePair { source, target } = self.lexicon.synset_pair(link.pair());
+        if source == target {
+            Some(Code::InsideSynset)
+        } else if link.relation != Relation::Hypernym {
+            None
+        } else if self.lexicon[source].class() != self.lexicon[target].class() {
+            Some(Code::AcrossPos)
+        } else {
+            self.is_above(source, target).then_some(Code::Cycle)
+        }
+    }
+
+    fn is_above(&self, upper: SenseIndex, lower: SenseIndex) -> bool {
+        let mut seen = HashSet::default();
+        let mut stack = vec![lower];
         while let Some(synset) = stack.pop() {
-            stack.extend(self.hypernyms[synset].iter().filter(|&&up| seen.insert(up)));
+            let hypernyms = self.hypernyms.get(&synset).into_iter().flatten();
+            stack.extend(hypernyms.filter(|&&hypernym| seen.insert(hypernym)));
         }
         seen.contains(&upper)
     }
 }
 
-/// Gives each end of a link its element.
-fn put(
-    nodes: &mut [Node],
-    source: usize,
-    relation: Relation,
-    target: usize,
-    element: impl Fn(Relation, &str) -> String,
-) {
-    for (from, relation, to) in [
-        (source, relation, target),
-        (target, relation.inverse(), source),
-    ] {
-        let element = element(relation, &nodes[to].id);
-        nodes[from].elements.push(element);
-    }
+/// The attributes of a relation whose `relType` is `kind`.
+fn about(kind: &str, relation: Relation, target: &str, outgoing: Outgoing) -> String {
+    let name = if kind == "other" { relation.name() } else { "" };
+    let origin = outgoing.edit.map(provenance).unwrap_or_default();
+    let mut pairs = vec![("relType", kind), ("dc:type", name), ("target", target)];
+    pairs.extend(
+        PROVENANCE
+            .into_iter()
+            .zip(origin.iter().map(String::as_str)),
+    );
+    attributes(&pairs)
 }

@@ -3,7 +3,7 @@
 use ciyi_base::spreadsheet;
 
 use super::{PROVENANCE, provenance};
-use crate::{Change, Edit, Lexicon};
+use crate::{Change, Edit, Lexicon, Sense};
 
 const COLUMNS: [&str; 7] = [
     "source_id",
@@ -16,19 +16,12 @@ const COLUMNS: [&str; 7] = [
 ];
 
 pub(super) fn csv(lexicon: &Lexicon, edits: &[Edit]) -> Vec<u8> {
-    let cells = |index: usize| {
-        let sense = &lexicon.senses()[index];
-        [&sense.id, &sense.lemma, &sense.definition].map(String::clone)
-    };
     let row = |edit: &Edit| {
-        let (source, target) = (cells(edit.source), cells(edit.target));
-        [
-            &source[..],
-            &[edit.relation.name().into()],
-            &target,
-            &provenance(edit),
-        ]
-        .concat()
+        let mut row = Vec::from(cells(&lexicon[edit.pair.source]));
+        row.push(edit.relation.name().into());
+        row.extend(cells(&lexicon[edit.pair.target]));
+        row.extend(provenance(edit));
+        row
     };
     let header = COLUMNS
         .into_iter()
@@ -37,6 +30,10 @@ pub(super) fn csv(lexicon: &Lexicon, edits: &[Edit]) -> Vec<u8> {
         .collect();
     let new = edits.iter().filter(|edit| edit.change != Change::Retracted);
     spreadsheet(std::iter::once(header).chain(new.map(row)))
+}
+
+fn cells(sense: &Sense) -> [String; 3] {
+    [&sense.id, &sense.lemma, &sense.definition].map(String::clone)
 }
 
 /// Made from the CSV, so that its cells are as safe.
