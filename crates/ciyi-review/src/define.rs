@@ -1,11 +1,12 @@
 //! New senses, and corrections to old ones.
 
 use ciyi_base::{Error, Result};
-use ciyi_wordnet::{Lexicon, Sense, WordClass};
+use ciyi_wordnet::{Lexicon, Sense, SenseIndex, SensePair, WordClass};
 use serde::Deserialize;
 
-use crate::review::not_undone;
-use crate::{Decision, Verdict, Wording};
+use crate::answer::Vote;
+use crate::batch::{Batch, new_id};
+use crate::{Action, Correction, Event, Review, SenseRef, Verdict, Wording, examples, tags};
 
 /// Far above any dictionary's entry.
 const MAX_SENSE_CHARS: usize = 10_000;
@@ -22,141 +23,221 @@ pub struct Definition {
     pub pos: Option<String>,
     /// What it means.
     pub definition: Option<String>,
-    /// Sentences that use it. A word that is not marked is found.
+    /// All of the sentences that use it. A word that is not marked is found.
     pub examples: Option<Vec<String>>,
+    /// Sentences to add to those.
+    pub add_examples: Vec<String>,
     /// The id of a sense that it is a kind of.
     pub hypernym: Option<String>,
+    /// The wording that the reviewer began from. Only what differs from it is changed, so that
+    /// what others have changed meanwhile holds.
+    pub seen: Option<Wording>,
+}
+
+/// The lemmas that a new sense of a word may be meant for. There are several for 发.
+pub fn lemmas_for(lexicon: &Lexicon, word: &str) -> Vec<String> {
+    let word = word.trim();
+    match &lexicon.lookup(word)[..] {
+        [] => vec![lexicon.in_own_script(word)],
+        [first, ..] if *first == word => vec![word.into()],
+        lemmas => lemmas.iter().map(|&lemma| lemma.into()).collect(),
+    }
 }
 
 impl Definition {
-    /// The lemma and what its sense is to say, in the lexicon's script.
-    pub(crate) fn resolve(&self, lexicon: &Lexicon) -> Result<(String, Wording)> {
-        let invalid = |advice: String| Err(Error::Invalid(advice));
-        let find = |id: &Option<String>| {
-            id.as_ref()
-                .map(|id| {
-                    lexicon
-                        .require_sense(id)
-                        .map(|index| &lexicon.senses()[index])
-                })
-                .transpose()
+    /// A line for each field that this changes and that someone else has changed since it was
+    /// `seen`. Their text then counts as seen, so that the same definition replaces it.
+    pub fn clashes(&self, sense: &Sense, seen: &mut Wording) -> Vec<String> {
+        let present = Wording::of(sense);
+        let clash = |field: &str, meant: &Option<String>, seen: &mut String, present: String| {
+            let meant = meant.as_deref()?.trim();
+            (meant != seen && present != *seen && present != meant).then(|| {
+                *seen = present;
+                format!(
+                    "someone has changed the {field} of {} {} to \"{seen}\" since you began; \
+                     save again to replace that with yours",
+                    sense.lemma, sense.id
+                )
+            })
         };
-        let (old, hypernym, word) = (find(&self.sense)?, find(&self.hypernym)?, self.word.trim());
-        let lemma = match (old, &lexicon.lookup(word)[..]) {
-            (Some(old), _) => old.lemma.clone(),
-            (None, []) => lexicon.in_own_script(word),
-            (None, [first, others @ ..]) if *first == word || others.is_empty() => {
-                first.to_string()
+        let tags = clash("tags", &self.pos, &mut seen.pos, present.pos);
+        let definition = clash(
+            "definition",
+            &self.definition,
+            &mut seen.definition,
+            present.definition,
+        );
+        tags.into_iter().chain(definition).collect()
+    }
+
+    /// The wording that this makes of another.
+    fn wording(&self, lexicon: &Lexicon, lemma: &str, old: &Wording) -> Result<Wording> {
+        let mut new = old.clone();
+        // What was only left as it stood is neither converted nor checked.
+        if let Some(pos) = self.pos.as_ref().filter(|&pos| *pos != old.pos) {
+            new.pos = tags::checked(lexicon, pos)?;
+        }
+        if let Some(text) = self.definition.as_ref().map(|text| text.trim())
+            && text != old.definition
+        {
+            new.definition = lexicon.in_own_script(text);
+        }
+        let examples = self.examples.as_ref().unwrap_or(&old.examples);
+        new.examples.clear();
+        for typed in examples.iter().chain(&self.add_examples) {
+            let example = match old.examples.iter().find(|old| old.trim() == typed.trim()) {
+                Some(kept) => kept.clone(),
+                None if typed.trim().is_empty() => continue,
+                None => examples::marked(lexicon, lemma, typed)?,
+            };
+            if !new.examples.contains(&example) {
+                new.examples.push(example);
             }
-            (None, lemmas) => {
-                return invalid(format!(
-                    "{word} may be {}; give one of those",
-                    lemmas.join(" or ")
-                ));
-            }
-        };
-        let own = |text: &String| lexicon.in_own_script(text.trim());
-        let kept = old
-            .iter()
-            .flat_map(|old| &old.examples)
-            .map(|example| example.sentence.to_string());
-        let wording = Wording {
-            pos: self
-                .pos
-                .clone()
-                .or(old.or(hypernym).map(|sense| sense.pos.join(",")))
-                .unwrap_or_default(),
-            definition: self
-                .definition
-                .as_ref()
-                .map(own)
-                .or(old.map(|old| old.definition.clone()))
-                .unwrap_or_default(),
-            examples: self.examples.as_ref().map_or_else(
-                || kept.collect(),
-                |examples| examples.iter().map(own).collect(),
-            ),
-        };
-        let sense = wording.sense("", &lemma);
-        let length = [&lemma, &wording.pos, &wording.definition]
+        }
+        if new.definition.is_empty() && (self.sense.is_none() || !old.definition.is_empty()) {
+            return Err(incomplete());
+        }
+        Ok(new)
+    }
+
+    fn check_length(&self) -> Result<()> {
+        let texts = [&self.word]
             .into_iter()
-            .chain(&wording.examples)
-            .map(|text| text.chars().count());
-        if lemma.is_empty()
-            || lemma.contains(char::is_control)
-            || sense.definition.is_empty()
-            || length.sum::<usize>() > MAX_SENSE_CHARS
-        {
-            return invalid(format!(
-                "a sense needs a word and a definition, and at most {MAX_SENSE_CHARS} characters in all; give those"
-            ));
+            .chain(&self.pos)
+            .chain(&self.definition);
+        let examples = self.examples.iter().flatten().chain(&self.add_examples);
+        let length: usize = texts.chain(examples).map(|text| text.chars().count()).sum();
+        (length <= MAX_SENSE_CHARS)
+            .then_some(())
+            .ok_or_else(incomplete)
+    }
+
+    fn lemma(&self, lexicon: &Lexicon) -> Result<String> {
+        match &lemmas_for(lexicon, &self.word)[..] {
+            [lemma] if lemma.is_empty() || lemma.contains(char::is_control) => Err(incomplete()),
+            [lemma] => Ok(lemma.clone()),
+            lemmas => Err(Error::Invalid(format!(
+                "{} may be {}; give one of those",
+                self.word.trim(),
+                lemmas.join(" or ")
+            ))),
         }
-        let is_new = |example: &&ciyi_wordnet::Example| {
-            old.is_none_or(|old| !old.examples.contains(example))
+    }
+}
+
+fn incomplete() -> Error {
+    Error::Invalid(format!(
+        "a sense needs a word and a definition, and at most {MAX_SENSE_CHARS} characters in all; give those"
+    ))
+}
+
+impl Review {
+    /// Adds a definition's events to a batch. If the lexicon says all of it already, it adds none,
+    /// and returns those that wrote the sense.
+    pub(crate) fn define(&self, batch: &mut Batch, definition: &Definition) -> Result<Vec<Event>> {
+        definition.check_length()?;
+        let find = |id: &Option<String>| {
+            let id = id.as_deref().map(str::trim);
+            id.map(|id| self.base.require_sense(id)).transpose()
         };
-        if let Some(example) = sense
-            .examples
-            .iter()
-            .filter(is_new)
-            .find(|example| example.target.is_none())
-        {
-            return invalid(format!(
-                "the word cannot be found in \"{}\"; mark it as <{lemma}>",
-                example.sentence
-            ));
+        let hypernym = find(&definition.hypernym)?;
+        let name = match find(&definition.sense)? {
+            Some(sense) => self.correct(batch, sense, definition)?,
+            None => self.add(batch, definition, hypernym)?,
+        };
+        if let Some(hypernym) = hypernym {
+            let written = self.with(batch.events.clone());
+            let sense = written.base.require_sense(&name.id)?;
+            written.link_to(batch, SensePair::new(sense, hypernym))?;
         }
-        if let Some(upper) =
-            hypernym.filter(|upper| ![upper.class(), WordClass::Other].contains(&sense.class()))
-        {
-            return invalid(format!(
-                "{} {} is another part of speech; change the tag or the hypernym",
-                upper.lemma, upper.id
-            ));
+        if !batch.events.is_empty() {
+            return Ok(Vec::new());
         }
-        let examples = sense
-            .examples
-            .iter()
-            .map(|example| example.sentence.to_string())
-            .collect();
-        Ok((
+        let mut history = self.history(&name.id).into_iter();
+        let last = history.rfind(|logged| logged.stands() && logged.event.is_wording());
+        Ok(last.map(|l| Event::clone(&l.event)).into_iter().collect())
+    }
+
+    fn add(
+        &self,
+        batch: &mut Batch,
+        definition: &Definition,
+        hypernym: Option<SenseIndex>,
+    ) -> Result<SenseRef> {
+        let lemma = definition.lemma(&self.base)?;
+        let blank = Wording {
+            pos: hypernym
+                .map(|s| self.base[s].pos.join(","))
+                .unwrap_or_default(),
+            ..Wording::default()
+        };
+        let name = SenseRef {
+            id: format!("ciyi-{}", &new_id()?[..12]),
             lemma,
-            Wording {
-                examples,
-                ..wording
-            },
-        ))
-    }
-}
-
-impl Wording {
-    fn sense(&self, id: &str, lemma: &str) -> Sense {
-        Sense::typed(id, lemma, &self.pos, &self.definition, &self.examples)
-    }
-}
-
-/// Whether a definition or correction still fits the lexicon.
-pub(crate) fn applies(lexicon: &Lexicon, decision: &Decision) -> bool {
-    let is_own_id = |id: &str| {
-        id.strip_prefix("ciyi-")
-            .is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_hexdigit()))
-    };
-    match lexicon.sense(&decision.hyponym) {
-        Some(sense) => sense.lemma == decision.word,
-        None => decision.verdict == Verdict::Define && is_own_id(&decision.hyponym),
-    }
-}
-
-/// The imported lexicon with the senses that reviewers have written. The last word on each holds.
-pub(crate) fn amended(imported: &Lexicon, decisions: &[Decision]) -> Lexicon {
-    let mut lexicon = imported.clone();
-    for decision in not_undone(decisions) {
-        if let Some(wording) = decision
-            .wording
-            .as_ref()
-            .filter(|_| applies(&lexicon, decision))
-        {
-            lexicon.define(wording.sense(&decision.hyponym, &decision.word));
+        };
+        let wording = definition.wording(&self.base, &name.lemma, &blank)?;
+        let wording = Wording::of(&wording.sense(&name));
+        let says_the_same = |&&sense: &&SenseIndex| {
+            let other = Wording::of(&self.base[sense]);
+            other.definition == wording.definition
+                && (definition.pos.is_none() || other.pos == wording.pos)
+        };
+        if let Some(&same) = self.base.senses_of(&name.lemma).iter().find(says_the_same) {
+            let more = Definition {
+                add_examples: wording.examples,
+                ..Definition::default()
+            };
+            return self.correct(batch, same, &more);
         }
+        batch.push(Action::Define(name.clone(), wording), "")?;
+        Ok(name)
     }
-    lexicon
+
+    fn correct(
+        &self,
+        batch: &mut Batch,
+        sense: SenseIndex,
+        definition: &Definition,
+    ) -> Result<SenseRef> {
+        let name = SenseRef::new(&self.base, sense);
+        let present = Wording::of(&self.base[sense]);
+        let seen = definition.seen.as_ref().unwrap_or(&present);
+        let meant = definition.wording(&self.base, &name.lemma, seen)?;
+        let as_converted = Definition {
+            pos: Some(meant.pos.clone()),
+            definition: Some(meant.definition.clone()),
+            ..Definition::default()
+        };
+        if let Some(clash) = as_converted
+            .clashes(&self.base[sense], &mut seen.clone())
+            .pop()
+        {
+            return Err(Error::Invalid(clash));
+        }
+        let new = Wording::of(&Correction::between(seen, &meant).corrected(&self.base[sense]));
+        if new != present {
+            let correction = Correction::between(&present, &new);
+            batch.push(Action::Correct(name.clone(), correction), "")?;
+        }
+        Ok(name)
+    }
+
+    fn link_to(&self, batch: &mut Batch, pair: SensePair) -> Result<()> {
+        let hypernym = SenseRef::new(&self.base, pair.target);
+        if pair.source == pair.target {
+            let advice = format!("{hypernym} cannot be a kind of itself; choose another hypernym");
+            return Err(Error::Invalid(advice));
+        }
+        let class = self.base[pair.source].class();
+        if class != WordClass::Other && class != self.base[pair.target].class() {
+            return Err(Error::Invalid(format!(
+                "{hypernym} is another part of speech; change the tag or the hypernym"
+            )));
+        }
+        let vote = Vote::new(Verdict::Accept, pair);
+        if self.already_said(batch, &vote, "").is_none() {
+            self.vote(batch, vote, "", None)?;
+        }
+        Ok(())
+    }
 }

@@ -1,378 +1,376 @@
 //! The append-only log, in a SQLite file of its own.
 
+use std::fmt::Display;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use ciyi_base::{Error, IoContext, ReadOptions, Result, read_text};
+use ciyi_base::{Error, IoContext, Result, Slot};
 use ciyi_wordnet::Lexicon;
-use rusqlite::{Connection, TransactionBehavior};
+use foldhash::HashSet;
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 
-use crate::decision::hash_definitions;
-use crate::define::amended;
-use crate::{Author, Decision, Definition, Proposal, Review, Verdict};
+use crate::Event;
+use crate::backup::{Backup, Locked};
+use crate::batch::new_id;
+use crate::migrate::upgrade;
+use crate::record::FORMAT;
 
-const FORMAT: u32 = 1;
-
-/// Each decision is stored as the JSON that it is exported as, with a checksum, since SQLite
-/// keeps none. The triggers keep any program,
-/// this one included, from changing the past.
+/// Each event is stored as the JSON that it is exported as, with a checksum, since SQLite keeps
+/// none. The triggers keep any program, this one included, from changing the past.
 const SCHEMA: &str = "
-    CREATE TABLE IF NOT EXISTS decisions (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, json TEXT NOT NULL,
-        checksum INTEGER NOT NULL);
+    CREATE TABLE IF NOT EXISTS decisions (
+        number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, json TEXT NOT NULL, checksum INTEGER NOT NULL);
     CREATE TRIGGER IF NOT EXISTS no_update BEFORE UPDATE ON decisions BEGIN SELECT RAISE(ABORT, 'append only'); END;
     CREATE TRIGGER IF NOT EXISTS no_delete BEFORE DELETE ON decisions BEGIN SELECT RAISE(ABORT, 'append only'); END;";
 
 /// Far longer than any writer holds the file.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-const MAX_NAME_CHARS: usize = 60;
-const MAX_NOTE_CHARS: usize = 2000;
-
-/// A workspace's decisions. Any number of threads and processes may use it at once.
-#[derive(Clone, Debug)]
-pub struct Log {
+/// A workspace's events. Any number of threads and processes may use it at once.
+pub(crate) struct Log {
     path: PathBuf,
+    backup: Backup,
+    /// The lexicon that events of format 1 are taken to be about.
+    pub wordnet: Slot,
+}
+
+/// How far a reader has come.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Position {
+    number: i64,
+    id: String,
+}
+
+/// The events that a reader lacks.
+#[derive(Default)]
+pub(crate) struct News {
+    pub events: Vec<Event>,
+    /// Whether they follow those that it has. Otherwise they are the whole log.
+    pub follow: bool,
+    pub end: Position,
 }
 
 impl Log {
-    /// The log in this file, which is made when the first decision is.
-    pub fn new(path: PathBuf) -> Self {
-        Self { path }
+    pub fn new(workspace: &Path, wordnet: Slot) -> Self {
+        Self {
+            path: workspace.join("review.sqlite"),
+            backup: Backup::new(workspace.join("backups").join("review.jsonl")),
+            wordnet,
+        }
     }
 
-    fn fault(&self, error: impl std::fmt::Display) -> Error {
-        let advice =
-            "nothing was changed; if this lasts, restore the file from a backup or an exported log";
+    fn fault(&self, error: impl Display) -> Error {
+        let advice = "nothing was changed; if this lasts, run `ciyi relations restore`";
         Error::in_file(&self.path, format!("{error}; {advice}"))
     }
 
-    /// The connection, and the file's format, which is 0 before the first decision.
-    fn connect(&self) -> Result<(Connection, u32)> {
+    fn connect(&self) -> Result<Connection> {
         let open = || {
             let connection = Connection::open(&self.path)?;
             connection.busy_timeout(PATIENCE)?;
-            // A commit returns only once it is on the disk.
+            // A commit returns only once it is on the disk. On macOS that takes both.
             connection.pragma_update(None, "synchronous", "EXTRA")?;
-            let format = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-            rusqlite::Result::<_>::Ok((connection, format))
+            connection.pragma_update(None, "fullfsync", true)?;
+            rusqlite::Result::<_>::Ok(connection)
         };
-        match open().map_err(|error| self.fault(error))? {
-            (_, format) if format > FORMAT => Err(Error::in_file(
+        open().map_err(|error| self.fault(error))
+    }
+
+    /// The file's format, which is 0 if it is empty.
+    fn format(&self, connection: &Connection) -> Result<u32> {
+        let format = connection.pragma_query_value(None, "user_version", |row| row.get(0));
+        match format.map_err(|error| self.fault(error))? {
+            format if format > FORMAT => Err(Error::in_file(
                 &self.path,
                 "this was written by a newer ciyi; upgrade",
             )),
-            opened => Ok(opened),
+            format => Ok(format),
         }
     }
 
-    fn reader(&self) -> Result<Option<Connection>> {
-        let opened = self.path.exists().then(|| self.connect()).transpose()?;
-        Ok(opened
-            .filter(|(_, format)| *format > 0)
-            .map(|(connection, _)| connection))
-    }
-
-    fn read(&self, connection: &Connection) -> Result<Vec<Decision>> {
-        let rows = || {
-            connection
-                .prepare("SELECT json, checksum FROM decisions")?
-                .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
-                .collect()
-        };
-        let rows: rusqlite::Result<Vec<(String, i64)>> = rows();
-        let decision = |(json, stored): (String, i64)| match stored == checksum(&json) {
-            true => serde_json::from_str(&json).map_err(|e| self.fault(e)),
-            false => Err(self.fault("a decision is not as it was written")),
-        };
-        let mut decisions: Vec<Decision> = rows
-            .map_err(|e| self.fault(e))?
-            .into_iter()
-            .map(decision)
-            .collect::<Result<_>>()?;
-        decisions.sort_by(|a, b| (&a.time, &a.id).cmp(&(&b.time, &b.id)));
-        Ok(decisions)
-    }
-
-    /// Every decision, oldest first.
-    pub fn decisions(&self) -> Result<Vec<Decision>> {
-        self.reader()?
-            .map_or(Ok(Vec::new()), |connection| self.read(&connection))
-    }
-
-    /// A number that rises with every decision.
-    pub fn version(&self) -> Result<i64> {
-        let last = |connection: Connection| {
-            connection.query_row(
-                "SELECT coalesce(max(number), 0) FROM decisions",
-                [],
-                |row| row.get(0),
-            )
-        };
-        self.reader()?
-            .map_or(Ok(0), last)
-            .map_err(|error| self.fault(error))
-    }
-
-    /// Appends all that `make` returns, or nothing. No other writer comes between the decisions
-    /// that `make` is given and its own. Returns those that were not there yet.
-    fn append(
-        &self,
-        make: impl FnOnce(Vec<Decision>) -> Result<Vec<Decision>>,
-    ) -> Result<Vec<Decision>> {
-        let fault = |error| self.fault(error);
-        let folder = self.path.parent().unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder).at(folder)?;
-        let (mut connection, format) = self.connect()?;
-        let transaction = connection
-            .transaction_with_behavior(TransactionBehavior::Immediate)
-            .map_err(fault)?;
-        if format == 0 {
-            transaction
-                .execute_batch(&format!("{SCHEMA} PRAGMA user_version = {FORMAT};"))
-                .map_err(fault)?;
+    /// Opens the log if there is one, after checking that it has all that its backup has.
+    fn open(&self) -> Result<Option<Connection>> {
+        let backed_up = self.backup.last_id()?;
+        let mut connection = self.path.exists().then(|| self.connect()).transpose()?;
+        if let Some(open) = &connection
+            && self.format(open)? == 0
+        {
+            connection = None;
         }
-        let mut added = Vec::new();
-        for decision in make(self.read(&transaction)?)? {
-            let json = serde_json::to_string(&decision).expect("plain data");
-            let insert = "INSERT INTO decisions (id, json, checksum) VALUES (?1, ?2, ?3) ON CONFLICT (id) DO NOTHING";
-            if transaction
-                .execute(insert, (&decision.id, &json, checksum(&json)))
-                .map_err(fault)?
-                > 0
-            {
-                added.push(decision);
-            }
-        }
-        transaction.commit().map_err(fault)?;
-        Ok(added)
-    }
-
-    /// Logs the proposals as one batch, unless one of them would make a cycle in the imported
-    /// lexicon as the log leaves it.
-    pub fn decide(
-        &self,
-        imported: &Lexicon,
-        author: &Author,
-        proposals: &[Proposal],
-    ) -> Result<Vec<Decision>> {
-        self.append(|decisions| {
-            let mut batch = Batch::new(author, decisions)?;
-            batch.propose(imported, proposals)?;
-            batch.finish(imported)
-        })
-    }
-
-    /// Logs a new or corrected sense, and its link if it has one, as one batch.
-    pub fn define(
-        &self,
-        imported: &Lexicon,
-        author: &Author,
-        definition: &Definition,
-    ) -> Result<Vec<Decision>> {
-        self.append(|decisions| {
-            let (word, wording) = definition.resolve(&amended(imported, &decisions))?;
-            let (verdict, hyponym) = match &definition.sense {
-                Some(id) => (Verdict::Correct, id.clone()),
-                None => (Verdict::Define, format!("ciyi-{}", &new_id()?[..12])),
-            };
-            let proposal = |verdict, hypernym| Proposal {
-                verdict,
-                hyponym: hyponym.clone(),
-                hypernym,
-                method: "manual".into(),
-                confidence: None,
-                note: String::new(),
-            };
-            let mut batch = Batch::new(author, decisions)?;
-            let decision = batch.push(proposal(verdict, String::new()))?;
-            (decision.word, decision.wording) = (word, Some(wording));
-            batch.propose(
-                imported,
-                definition
-                    .hypernym
-                    .clone()
-                    .map(|id| proposal(Verdict::Accept, id))
-                    .as_slice(),
-            )?;
-            batch.finish(imported)
-        })
-    }
-
-    /// Takes back the reviewer's last batch that still stands, and returns its decisions.
-    pub fn undo(&self, reviewer: &str) -> Result<Vec<Decision>> {
-        let (reviewer, mut undone) = (checked_name(reviewer)?, Vec::new());
-        self.append(|decisions| {
-            let standing: Vec<_> = crate::review::not_undone(&decisions).collect();
-            let last = standing
-                .iter()
-                .rfind(|decision| decision.reviewer == reviewer);
-            let last = *last.ok_or_else(|| {
-                Error::Missing(format!(
-                    "{reviewer} has no decision to undo; see `ciyi relations log`"
-                ))
-            })?;
-            undone.extend(
-                standing
-                    .iter()
-                    .filter(|decision| decision.batch == last.batch)
-                    .map(|&d| d.clone()),
-            );
-            let time = Clock::after(&decisions).tick();
-            Ok(vec![Decision {
-                id: new_id()?,
-                time,
-                verdict: Verdict::Undo,
-                note: String::new(),
-                wording: None,
-                ..last.clone()
-            }])
-        })?;
-        Ok(undone)
-    }
-
-    /// Adds the decisions of an exported log that this one lacks, and returns them.
-    pub fn merge(&self, path: &Path, options: ReadOptions) -> Result<Vec<Decision>> {
-        let read = |(number, line): (u64, &str)| {
-            let decision = serde_json::from_str::<Decision>(line)
-                .ok()
-                .filter(|d| humantime::parse_rfc3339(&d.time).is_ok());
-            decision.ok_or_else(|| {
-                Error::at_line(
-                    path,
-                    number,
-                    "this is no decision; write the file with `ciyi relations log --export`",
-                )
-            })
+        let Some(id) = backed_up else {
+            return Ok(connection);
         };
-        let text = read_text(path, options)?;
-        let decisions = (1..)
-            .zip(text.lines())
-            .filter(|(_, line)| !line.trim().is_empty())
-            .map(read);
-        let decisions = decisions.collect::<Result<_>>()?;
-        self.append(|_| Ok(decisions))
-    }
-}
-
-/// Decisions that are being made together, after those of the log.
-struct Batch<'a> {
-    author: &'a Author,
-    id: String,
-    clock: Clock,
-    before: usize,
-    decisions: Vec<Decision>,
-}
-
-impl<'a> Batch<'a> {
-    fn new(author: &'a Author, decisions: Vec<Decision>) -> Result<Self> {
-        Ok(Self {
-            author,
-            id: new_id()?,
-            clock: Clock::after(&decisions),
-            before: decisions.len(),
-            decisions,
-        })
-    }
-
-    /// Adds a decision whose lemmas are yet to be filled in.
-    fn push(
-        &mut self,
-        Proposal {
-            verdict,
-            hyponym,
-            hypernym,
-            method,
-            confidence,
-            note,
-        }: Proposal,
-    ) -> Result<&mut Decision> {
-        if hyponym == hypernym || note.chars().count() > MAX_NOTE_CHARS {
-            return Err(Error::Invalid(format!(
-                "a verdict is on two different senses, with a note of up to {MAX_NOTE_CHARS} characters"
-            )));
+        let number = connection.as_ref().map(|open| number_of(open, &id));
+        match number.transpose().map_err(|e| self.fault(e))?.flatten() {
+            Some(_) => Ok(connection),
+            None => Err(Error::in_file(
+                &self.path,
+                format!(
+                    "the log of decisions is missing, empty or older than its backup; run \
+                     `ciyi relations restore` or, to do without those decisions, move {} away",
+                    self.backup.path().display()
+                ),
+            )),
         }
-        Ok(self.decisions.push_mut(Decision {
-            id: new_id()?,
-            batch: self.id.clone(),
-            time: self.clock.tick(),
-            reviewer: checked_name(&self.author.reviewer)?.into(),
-            verdict,
-            word: String::new(),
-            head: String::new(),
-            hyponym,
-            hypernym,
-            definitions: String::new(),
-            method,
-            confidence: confidence.filter(|c| (0.0..=1.0).contains(c)),
-            note: note.trim().into(),
-            settles: self.author.settles,
-            wording: None,
-        }))
     }
 
-    fn propose(&mut self, imported: &Lexicon, proposals: &[Proposal]) -> Result<()> {
-        let lexicon = amended(imported, &self.decisions);
-        for proposal in proposals {
-            if matches!(
-                proposal.verdict,
-                Verdict::Undo | Verdict::Define | Verdict::Correct
-            ) {
-                return Err(Error::Invalid(format!(
-                    "{} is no verdict on a link",
-                    proposal.verdict.name()
-                )));
-            }
-            let [lower, upper] =
-                [&proposal.hyponym, &proposal.hypernym].map(|id| lexicon.require_sense(id));
-            let [lower, upper] = [lower?, upper?].map(|index| &lexicon.senses()[index]);
-            let decision = self.push(proposal.clone())?;
-            (decision.word, decision.head) = (lower.lemma.clone(), upper.lemma.clone());
-            decision.definitions = hash_definitions(lower, upper);
+    /// Fails if the file has been emptied, which is all that can be told without a backup.
+    pub fn require_not_emptied(&self) -> Result<()> {
+        if self.open()?.is_none() && self.path.exists() {
+            let advice = "the log of decisions is empty, and has no backup; merge an exported log \
+                          with `ciyi relations import FILE` or, if nothing was decided, delete it";
+            return Err(Error::in_file(&self.path, advice));
         }
         Ok(())
     }
 
-    fn finish(self, imported: &Lexicon) -> Result<Vec<Decision>> {
-        let new = self.decisions[self.before..].to_vec();
-        Review::new(imported, self.decisions)
-            .refuse_cycles(&new)
-            .map(|()| new)
+    pub fn read(&self, since: &Position) -> Result<News> {
+        let Some(mut connection) = self.open()? else {
+            return Ok(News::default());
+        };
+        let is_old = self.format(&connection)? < FORMAT;
+        // A workspace that cannot be written to is read as it is.
+        let stays_old = is_old && self.prepare(&mut connection).is_err();
+        let mut news = self.news(&connection, since)?;
+        if stays_old {
+            self.upgrade(&mut news.events)?;
+        }
+        Ok(news)
     }
+
+    /// Brings events of format 1 up to date, if there is a lexicon to do it by.
+    pub fn upgrade(&self, events: &mut [Event]) -> Result<()> {
+        if events.iter().any(|event| event.lexicon.is_empty()) {
+            match Lexicon::load(&self.wordnet) {
+                Err(Error::Missing(_) | Error::Corrupt { .. }) => {}
+                imported => upgrade(events, &imported?),
+            }
+        }
+        Ok(())
+    }
+
+    fn news(&self, connection: &Connection, since: &Position) -> Result<News> {
+        let fault = |error| self.fault(error);
+        // The file may have been replaced by another.
+        let follow = number_of(connection, &since.id).map_err(fault)? == Some(since.number);
+        let mut news = News {
+            events: Vec::new(),
+            follow,
+            end: if follow {
+                since.clone()
+            } else {
+                Position::default()
+            },
+        };
+        for row in rows_after(connection, news.end.number).map_err(fault)? {
+            if row.checksum != checksum(&row.json) {
+                return Err(self.fault("a decision is not as it was written"));
+            }
+            let event = serde_json::from_str(&row.json).map_err(|e| self.fault(e))?;
+            news.events.push(event);
+            news.end.number = row.number;
+        }
+        if let Some(last) = news.events.last() {
+            news.end.id = last.id.clone();
+        }
+        Ok(news)
+    }
+
+    /// Makes an empty file a log, or migrates one of format 1 after putting a copy of it aside.
+    fn prepare(&self, connection: &mut Connection) -> Result<()> {
+        if self.format(connection)? == FORMAT {
+            return Ok(());
+        }
+        let fault = |error| self.fault(error);
+        let mut backup = self.backup.lock()?;
+        let format = self.format(connection)?;
+        if format == 1 {
+            self.set_aside("review-format-1")?;
+        }
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate);
+        let transaction = transaction.map_err(fault)?;
+        let mut events = Vec::new();
+        if format == 1 {
+            events = self.news(&transaction, &Position::default())?.events;
+            self.upgrade(&mut events)?;
+            transaction
+                .execute_batch("DROP TABLE decisions")
+                .map_err(fault)?;
+        }
+        let schema = format!("{SCHEMA} PRAGMA user_version = {FORMAT};");
+        transaction.execute_batch(&schema).map_err(fault)?;
+        insert(&transaction, &events).map_err(fault)?;
+        transaction.commit().map_err(fault)?;
+        back_up(connection, &mut backup);
+        Ok(())
+    }
+
+    /// Copies the file to the folder of backups, over no other.
+    fn set_aside(&self, name: &str) -> Result<()> {
+        let mut copy = self.backup.path().with_file_name(format!("{name}.sqlite"));
+        if copy.exists() {
+            copy.set_file_name(format!("{name}-{}.sqlite", &new_id()?[..8]));
+        }
+        fs::copy(&self.path, &copy).at(&copy)?;
+        let file = File::options().append(true).open(&copy);
+        file.and_then(|file| file.sync_all()).at(&copy)
+    }
+
+    /// Appends all that `make` returns, or nothing. No other writer comes between the events that
+    /// `make` is given and its own.
+    pub fn append(
+        &self,
+        since: &Position,
+        make: impl FnOnce(News) -> Result<Vec<Event>>,
+    ) -> Result<()> {
+        let fault = |error| self.fault(error);
+        let mut connection = self.open_to_write()?;
+        let mut backup = self.backup.lock()?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate);
+        let transaction = transaction.map_err(fault)?;
+        let events = make(self.news(&transaction, since)?)?;
+        insert(&transaction, &events).map_err(fault)?;
+        transaction.commit().map_err(fault)?;
+        back_up(&connection, &mut backup);
+        Ok(())
+    }
+
+    fn open_to_write(&self) -> Result<Connection> {
+        let mut connection = match self.open()? {
+            Some(connection) => connection,
+            None => self.create()?,
+        };
+        self.prepare(&mut connection)?;
+        Ok(connection)
+    }
+
+    fn create(&self) -> Result<Connection> {
+        let folder = self.path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder).at(folder)?;
+        self.connect()
+    }
+
+    pub fn has_backup(&self) -> Result<bool> {
+        Ok(self.backup.last_id()?.is_some())
+    }
+
+    /// Puts back what the backup has and the log lacks, and returns it. A damaged log is set aside.
+    pub fn restore(&self) -> Result<Vec<Event>> {
+        if !self.has_backup()? {
+            return Err(Error::Missing(format!(
+                "there is no backup in {}; merge an exported log with `ciyi relations import FILE`",
+                self.backup.path().display()
+            )));
+        }
+        if self.is_damaged()? {
+            self.set_aside("review-damaged")?;
+            fs::remove_file(&self.path).at(&self.path)?;
+        }
+        let fault = |error| self.fault(error);
+        let mut connection = self.create()?;
+        self.prepare(&mut connection)?;
+        let mut backup = self.backup.lock()?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate);
+        let transaction = transaction.map_err(fault)?;
+        let kept = self.news(&transaction, &Position::default())?.events;
+        let mut lost = self.backup.events()?;
+
+        // An older log that was put in this one's place may have events of its own.
+        let backed_up: HashSet<_> = lost.iter().map(|event| &event.id).collect();
+        let own = kept.iter().filter(|event| !backed_up.contains(&event.id));
+        let own = own.map(Event::to_json).collect();
+        backup.extend(|_| Ok(own)).at(self.backup.path())?;
+
+        let mut known: HashSet<_> = kept.into_iter().map(|event| event.id).collect();
+        lost.retain(|event| known.insert(event.id.clone()));
+        insert(&transaction, &lost).map_err(fault)?;
+        transaction.commit().map_err(fault)?;
+        Ok(lost)
+    }
+
+    fn is_damaged(&self) -> Result<bool> {
+        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+        if fs::metadata(&self.path).map_or(true, |file| file.len() == 0) {
+            return Ok(false);
+        }
+        let is_sound = || {
+            let connection = Connection::open(&self.path)?;
+            connection.busy_timeout(PATIENCE)?;
+            let report: String =
+                connection.query_row("PRAGMA integrity_check", [], |row| row.get(0))?;
+            let rows = rows_after(&connection, 0)?;
+            Ok(report == "ok" && rows.iter().all(|row| row.checksum == checksum(&row.json)))
+        };
+        let is_sound: rusqlite::Result<bool> = is_sound();
+        match is_sound {
+            Ok(is_sound) => Ok(!is_sound),
+            Err(error) => match error.sqlite_error_code() {
+                // The others say that the file is busy or out of reach, and nothing of its contents.
+                None | Some(DatabaseCorrupt | NotADatabase | rusqlite::ErrorCode::Unknown) => {
+                    Ok(true)
+                }
+                Some(_) => Err(self.fault(error)),
+            },
+        }
+    }
+}
+
+struct Row {
+    number: i64,
+    json: String,
+    checksum: i64,
+}
+
+fn rows_after(connection: &Connection, number: i64) -> rusqlite::Result<Vec<Row>> {
+    let query = "SELECT number, json, checksum FROM decisions WHERE number > ?1 ORDER BY number";
+    let row = |row: &rusqlite::Row| {
+        Ok(Row {
+            number: row.get(0)?,
+            json: row.get(1)?,
+            checksum: row.get(2)?,
+        })
+    };
+    connection
+        .prepare(query)?
+        .query_map([number], row)?
+        .collect()
+}
+
+fn number_of(connection: &Connection, id: &str) -> rusqlite::Result<Option<i64>> {
+    let query = "SELECT number FROM decisions WHERE id = ?1";
+    connection
+        .query_row(query, [id], |row| row.get(0))
+        .optional()
+}
+
+fn insert(connection: &Connection, events: &[Event]) -> rusqlite::Result<()> {
+    let insert = "INSERT INTO decisions (id, json, checksum) VALUES (?1, ?2, ?3)";
+    let mut insert = connection.prepare(insert)?;
+    for event in events {
+        let json = event.to_json();
+        insert.execute((&event.id, &json, checksum(&json)))?;
+    }
+    Ok(())
+}
+
+/// Brings the backup up to date. The events are in the log by now, so a failure is not theirs: the
+/// next write catches up.
+fn back_up(connection: &Connection, backup: &mut Locked) {
+    let _ = backup.extend(|last| {
+        let lines = || {
+            let number = match last {
+                // A log that lacks the backup's last event is about to be restored from it.
+                Some(id) => number_of(connection, id)?.unwrap_or(i64::MAX),
+                None => 0,
+            };
+            let rows = rows_after(connection, number)?;
+            rusqlite::Result::<_>::Ok(rows.into_iter().map(|row| row.json).collect())
+        };
+        lines().map_err(std::io::Error::other)
+    });
 }
 
 fn checksum(json: &str) -> i64 {
     xxhash_rust::xxh3::xxh3_64(json.as_bytes()).cast_signed()
-}
-
-fn checked_name(name: &str) -> Result<&str> {
-    let name = name.trim();
-    if (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control) {
-        return Ok(name);
-    }
-    Err(Error::Invalid(format!(
-        "a decision needs a reviewer's name of up to {MAX_NAME_CHARS} characters; give yours"
-    )))
-}
-
-fn new_id() -> Result<String> {
-    let random = || getrandom::u64().map_err(|error| Error::Invalid(format!("{error}; try again")));
-    Ok(format!("{:016x}{:016x}", random()?, random()?))
-}
-
-/// The time, but always after the log's last decision, so that a clock that is set back, or
-/// another machine's that is ahead, cannot put a decision before the one that it corrects.
-struct Clock(SystemTime);
-
-impl Clock {
-    fn after(decisions: &[Decision]) -> Self {
-        let last = decisions
-            .last()
-            .and_then(|last| humantime::parse_rfc3339(&last.time).ok());
-        Self(last.unwrap_or(SystemTime::UNIX_EPOCH))
-    }
-
-    fn tick(&mut self) -> String {
-        self.0 = SystemTime::now().max(self.0 + Duration::from_micros(1));
-        humantime::format_rfc3339_micros(self.0).to_string()
-    }
 }

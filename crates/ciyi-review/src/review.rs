@@ -1,323 +1,335 @@
-//! What the log comes to on one lexicon.
+//! The imported lexicon with the log's events applied.
+//!
+//! A new event changes only the senses around it, and a copy shares what it has not changed. So a
+//! verdict, and the preview of one, cost the same however long the log is.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use ciyi_base::{Error, Result};
-use ciyi_wordnet::{Change, Edit, Lexicon, Relation};
+use ciyi_base::SharedVec;
+use ciyi_wordnet::{Lexicon, Sense, SenseIndex};
 use foldhash::{HashMap, HashSet};
-use serde::Serialize;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::decision::hash_definitions;
-use crate::define::{amended, applies};
-use crate::{Decision, Verdict};
+use crate::opinion::{Judgement, Opinion};
+use crate::{Action, Event, SenseRef};
 
-/// Where a pair of senses stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Standing {
-    /// Everyone who judged it accepts it.
-    Accepted,
-    /// Nobody does.
-    Rejected,
-    /// The two are synonyms.
-    Synonyms,
-    /// Reviewers disagree, so the lexicon is left as it was imported.
-    Disputed,
-    /// It is agreed, but held back: after a merge or an import it would close a cycle.
-    Cyclic,
+/// More new events than this are applied faster by starting again.
+const FEW_EVENTS: usize = 1000;
+
+/// An event's place in a review's log, counting from the oldest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct EventIndex(pub usize);
+
+/// The hash of an id or a name, so that a search of the log reads no strings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Key(u64);
+
+impl Key {
+    pub fn of(text: &str) -> Self {
+        Self(xxh3_64(text.as_bytes()))
+    }
 }
 
-/// The verdicts on one pair of senses.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Judgement {
-    /// What they come to.
-    pub standing: Standing,
-    /// Each reviewer's last word on the pair or on its two lemmas, oldest first.
-    pub opinions: Vec<Decision>,
+/// An event, and what has become of it.
+#[derive(Clone, Debug)]
+pub struct Logged {
+    /// The event.
+    pub event: Arc<Event>,
+    /// Whether its batch has been taken back.
+    pub is_undone: bool,
+    /// Whether it was made on this lexicon, or on an edition of it.
+    pub is_of_this_lexicon: bool,
+    pub(crate) id: Key,
+    pub(crate) batch: Key,
+    pub(crate) reviewer: Key,
+    /// Its verdict, if it is one and the lexicon has its senses.
+    pub(crate) opinion: Option<Opinion>,
+}
+
+impl Logged {
+    /// Whether it is a verdict or a wording that counts.
+    pub fn stands(&self) -> bool {
+        !self.is_undone && self.is_of_this_lexicon && !self.event.is_about_a_batch()
+    }
 }
 
 /// A log applied to a lexicon.
+#[derive(Clone, Debug)]
 pub struct Review {
-    base: Lexicon,
-    lexicon: Lexicon,
-    decisions: Vec<Decision>,
-    judgements: BTreeMap<(usize, usize), Judgement>,
-    edits: Vec<Edit>,
-}
-
-pub(crate) fn not_undone(decisions: &[Decision]) -> impl Iterator<Item = &Decision> {
-    let undos = decisions
-        .iter()
-        .filter(|decision| decision.verdict == Verdict::Undo);
-    let undone: HashSet<_> = undos.map(|undo| &undo.batch).collect();
-    decisions
-        .iter()
-        .filter(move |decision| !undone.contains(&decision.batch))
-}
-
-/// A decision's senses, if their ids still belong to the same lemmas.
-fn pair_of(lexicon: &Lexicon, decision: &Decision) -> Option<(usize, usize)> {
-    let find = |id, lemma: &str| {
-        lexicon
-            .index_of(id)
-            .filter(|&sense| lexicon.senses()[sense].lemma == lemma)
-    };
-    Some((
-        find(&decision.hyponym, &decision.word)?,
-        find(&decision.hypernym, &decision.head)?,
-    ))
+    imported: Lexicon,
+    pub(crate) base: Lexicon,
+    pub(crate) lexicon: Lexicon,
+    pub(crate) log: SharedVec<Logged>,
+    /// For each sense, the opinions on links from it, oldest first. Undone ones are among them.
+    pub(crate) outgoing: SharedVec<Vec<Opinion>>,
+    /// For each sense, those on links to it.
+    pub(crate) incoming: SharedVec<Vec<Opinion>>,
+    /// For the first member of each synset, the judgements of links from that synset.
+    pub(crate) judgements: SharedVec<Vec<Judgement>>,
+    /// The verdicts that are held back, each with the cycle that it would close.
+    pub(crate) cycles: BTreeMap<EventIndex, Vec<SenseIndex>>,
+    wording_version: u64,
 }
 
 impl Review {
-    /// Applies decisions, oldest first, to the lexicon as it was imported.
-    pub fn new(imported: &Lexicon, decisions: Vec<Decision>) -> Self {
-        let base = amended(imported, &decisions);
-        let imported = &base;
-        // A verdict on a word is its reviewer's opinion of every pair of the two lemmas.
-        let mut opinions = HashMap::<(usize, usize), Vec<(&Decision, Verdict)>>::default();
-        let mut named = HashSet::default();
-        for decision in not_undone(&decisions) {
-            let Some(pair) = pair_of(imported, decision) else {
-                continue;
-            };
-            named.insert(pair);
-            let (lower, upper) = match decision.verdict {
-                Verdict::NotAKind | Verdict::Synonyms => (
-                    imported.senses_of(&decision.word),
-                    imported.senses_of(&decision.head),
-                ),
-                _ => (&[pair.0][..], &[pair.1][..]),
-            };
-            for other in lower
-                .iter()
-                .flat_map(|&a| upper.iter().map(move |&b| (a, b)))
-            {
-                let held = opinions.entry(other).or_default();
-                // That two senses are synonyms says nothing against a link that others have.
-                let is_linked = imported.has_hypernym(other.0, other.1)
-                    || held.iter().any(|o| o.1 == Verdict::Accept);
-                if other == pair || decision.verdict == Verdict::NotAKind || !is_linked {
-                    held.retain(|(earlier, _)| {
-                        !decision.settles && earlier.reviewer != decision.reviewer
-                    });
-                    held.push((
-                        decision,
-                        if other == pair {
-                            decision.verdict
-                        } else {
-                            Verdict::Reject
-                        },
-                    ));
+    /// Applies events, in any order, to the lexicon as it was imported.
+    pub fn new(imported: &Lexicon, events: Vec<Event>) -> Self {
+        Self::replay(imported, events.into_iter().map(Arc::new).collect())
+    }
+
+    fn replay(imported: &Lexicon, mut events: Vec<Arc<Event>>) -> Self {
+        events.sort_by(|a, b| a.order().cmp(&b.order()));
+        let own_names = own_names(imported, &events);
+        let undone = undone_batches(&events);
+        let mut review = Self {
+            imported: imported.clone(),
+            base: imported.clone(),
+            lexicon: imported.clone(),
+            log: SharedVec::default(),
+            outgoing: imported.indexes().map(|_| Vec::new()).collect(),
+            incoming: imported.indexes().map(|_| Vec::new()).collect(),
+            judgements: imported.indexes().map(|_| Vec::new()).collect(),
+            cycles: BTreeMap::new(),
+            wording_version: 0,
+        };
+        for event in &events {
+            let is_undone = undone.contains(&*event.batch);
+            let is_own = own_names.contains(&*event.lexicon);
+            review.push(event.clone(), is_undone, is_own);
+        }
+        review.lexicon = review.base.clone();
+        let opinions = review.log.iter().filter_map(|logged| logged.opinion);
+        let senses = opinions.flat_map(|opinion| review.sources_of(&opinion));
+        review.apply(senses.collect());
+        review.hold_back_cycles();
+        review
+    }
+
+    /// The review with more events.
+    pub fn with(&self, events: Vec<Event>) -> Self {
+        self.with_unless(events, |_| None::<()>)
+            .unwrap_or_else(|()| unreachable!("nothing is objected to"))
+    }
+
+    /// Like [`Review::with`], unless `object` finds fault with the result. It may be asked before
+    /// cycles are held back, which takes long, as well as after.
+    pub(crate) fn with_unless<F>(
+        &self,
+        events: Vec<Event>,
+        object: impl Fn(&Self) -> Option<F>,
+    ) -> Result<Self, F> {
+        let events: Vec<_> = events.into_iter().map(Arc::new).collect();
+        if self.can_append(&events) {
+            let mut next = self.clone();
+            let changed = next.append(&events);
+            if !next.affects_held_cycles(&changed) {
+                if let Some(fault) = object(&next) {
+                    return Err(fault);
+                }
+                if !next.has_new_cycle(&changed) {
+                    return Ok(next);
                 }
             }
         }
-
-        let (mut lexicon, mut judgements, mut edits) =
-            (imported.clone(), BTreeMap::new(), Vec::new());
-        for (pair, held) in opinions.into_iter().filter(|(_, held)| !held.is_empty()) {
-            let count = |verdict| held.iter().filter(|opinion| opinion.1 == verdict).count();
-            let standing = match (count(Verdict::Accept), count(Verdict::Synonyms)) {
-                (0, 0) => Standing::Rejected,
-                (0, _) => Standing::Synonyms,
-                (accepts, _) if accepts == held.len() => Standing::Accepted,
-                _ => Standing::Disputed,
-            };
-            let judgement = || Judgement {
-                standing,
-                opinions: held.iter().map(|o| o.0.clone()).collect(),
-            };
-            let is_imported = imported.has_hypernym(pair.0, pair.1);
-            match standing {
-                Standing::Accepted => {}
-                Standing::Disputed if is_imported => {}
-                _ if is_imported => {
-                    edits.push(edit(
-                        pair,
-                        Relation::Hypernym,
-                        Change::Retracted,
-                        &judgement(),
-                    ));
-                    lexicon.close(pair.0, pair.1);
-                }
-                _ => lexicon.close(pair.0, pair.1),
-            }
-            if named.contains(&pair) || is_imported {
-                judgements.insert(pair, judgement());
-            }
-        }
-        edits.sort_by_key(|edit| (edit.source, edit.target));
-
-        // Links go in after every retraction and in the order of their making, so that the link
-        // that closes a cycle is the one held back.
-        let mut agreed: Vec<_> = judgements.iter_mut().collect();
-        agreed.sort_by(|a, b| a.1.opinions[0].time.cmp(&b.1.opinions[0].time));
-        for (&(a, b), judgement) in agreed {
-            let relation = match judgement.standing {
-                Standing::Accepted => Relation::Hypernym,
-                Standing::Synonyms => Relation::Synonym,
-                _ => continue,
-            };
-            if lexicon.neighbours(a).contains(&(relation, b)) {
-                continue;
-            }
-            if lexicon.cycle_from(a, relation, b).is_some() {
-                judgement.standing = Standing::Cyclic;
-                continue;
-            }
-            lexicon.link(a, relation, b);
-            edits.push(edit((a, b), relation, Change::Accepted, judgement));
-        }
-        Self {
-            base,
-            lexicon,
-            decisions,
-            judgements,
-            edits,
-        }
+        let known = self.log.iter().map(|logged| logged.event.clone());
+        let next = Self::replay(&self.imported, known.chain(events).collect());
+        object(&next).map_or(Ok(next), Err)
     }
 
-    /// Fails, with the path, if one of these decisions proposes a link that closes a cycle.
-    pub(crate) fn refuse_cycles(&self, decisions: &[Decision]) -> Result<()> {
-        for decision in decisions {
-            let relation = match decision.verdict {
-                Verdict::Accept => Relation::Hypernym,
-                Verdict::Synonyms => Relation::Synonym,
-                _ => continue,
-            };
-            let is_new =
-                |&(a, b): &(usize, usize)| !self.lexicon.neighbours(a).contains(&(relation, b));
-            let pair = pair_of(&self.lexicon, decision).filter(is_new);
-            if let Some(cycle) = pair.and_then(|(a, b)| self.lexicon.cycle_from(a, relation, b)) {
-                let senses = cycle.iter().map(|&sense| &self.lexicon.senses()[sense]);
-                let path: Vec<_> = senses
-                    .map(|sense| format!("{} {}", sense.lemma, sense.id))
-                    .collect();
-                return Err(Error::Invalid(format!(
-                    "this link would make a cycle of hypernyms and synonyms, {}; reject one of the others first",
-                    path.join(" → ")
-                )));
+    /// Whether these events only add to what is known: they come last, are of this lexicon, and
+    /// take back no wording.
+    fn can_append(&self, events: &[Arc<Event>]) -> bool {
+        let last = self.log.iter().next_back().map(|logged| &logged.event);
+        let is_simple = |event: &Arc<Event>| {
+            if !event.is_about_a_batch() {
+                return event.lexicon == self.imported.name();
             }
-        }
-        Ok(())
+            let known = self.batch(&event.batch).map(|logged| &logged.event);
+            let new = events.iter().filter(|new| new.batch == event.batch);
+            !known.chain(new).any(|event| event.is_wording())
+        };
+        events.len() <= FEW_EVENTS
+            && last
+                .into_iter()
+                .chain(events)
+                .is_sorted_by_key(|e| e.order())
+            && events.iter().all(is_simple)
     }
 
-    /// The lexicon with the agreed decisions applied.
+    fn append(&mut self, events: &[Arc<Event>]) -> crate::apply::Changed {
+        let mut senses = Vec::new();
+        for event in events {
+            let (index, reworded) = self.push(event.clone(), false, true);
+            if let Some(sense) = reworded {
+                self.lexicon.define(self.base[sense].clone());
+            }
+            let affected = match event.action {
+                Action::Undo(_) => self.set_undone(&event.batch, true),
+                Action::Redo(_) => self.set_undone(&event.batch, false),
+                _ => self.log[index.0].opinion.into_iter().collect(),
+            };
+            senses.extend(affected.iter().flat_map(|opinion| self.sources_of(opinion)));
+        }
+        self.apply(senses)
+    }
+
+    /// Marks a batch, and returns its opinions.
+    fn set_undone(&mut self, batch: &str, is_undone: bool) -> Vec<Opinion> {
+        let key = Key::of(batch);
+        let positions = self.log.iter().enumerate();
+        let positions = positions.filter(|(_, logged)| logged.batch == key);
+        let positions: Vec<_> = positions.map(|(position, _)| position).collect();
+        let mut opinions = Vec::new();
+        for position in positions {
+            self.log[position].is_undone = is_undone;
+            opinions.extend(self.log[position].opinion);
+        }
+        opinions
+    }
+
+    /// Adds an event to the log. Returns its place, and the sense of the base that it wrote.
+    fn push(
+        &mut self,
+        event: Arc<Event>,
+        is_undone: bool,
+        is_of_this_lexicon: bool,
+    ) -> (EventIndex, Option<SenseIndex>) {
+        let index = EventIndex(self.log.len());
+        let opinion = event.ruling().filter(|_| is_of_this_lexicon);
+        let opinion = opinion.and_then(|ruling| self.place(index, ruling));
+        let logged = Logged {
+            id: Key::of(&event.id),
+            batch: Key::of(&event.batch),
+            reviewer: Key::of(&event.reviewer),
+            event,
+            is_undone,
+            is_of_this_lexicon,
+            opinion,
+        };
+        let written = logged.stands().then(|| written(&self.base, &logged.event));
+        let reworded = written.flatten().map(|sense| {
+            let id = logged.event.id.as_bytes();
+            self.wording_version = xxh3_64_with_seed(id, self.wording_version);
+            self.base.define(sense)
+        });
+        if self.outgoing.len() < self.base.sense_count() {
+            self.outgoing.push(Vec::new());
+            self.incoming.push(Vec::new());
+            self.judgements.push(Vec::new());
+        }
+        self.log.push(logged);
+        (index, reworded)
+    }
+
+    /// The lexicon with all that reviewers agree on.
     pub fn lexicon(&self) -> &Lexicon {
         &self.lexicon
     }
 
-    /// The imported lexicon with the senses that reviewers wrote, but without their links.
+    /// The imported lexicon with the senses that reviewers wrote, but without their links. A sense
+    /// has the same index in both.
     pub fn base(&self) -> &Lexicon {
         &self.base
     }
 
-    /// The standing decisions that define or correct a sense.
-    pub fn definitions(&self) -> impl Iterator<Item = &Decision> {
-        not_undone(&self.decisions).filter(|decision| decision.wording.is_some())
+    pub(crate) fn imported(&self) -> &Lexicon {
+        &self.imported
+    }
+
+    /// A number that changes whenever the base does.
+    pub fn wording_version(&self) -> u64 {
+        self.wording_version
     }
 
     /// The whole log, oldest first.
-    pub fn decisions(&self) -> &[Decision] {
-        &self.decisions
+    pub fn log(&self) -> impl DoubleEndedIterator<Item = &Logged> {
+        self.log.iter()
     }
 
-    /// Each pair that a standing decision names, and each imported link that one retracts.
-    pub fn judgements(&self) -> &BTreeMap<(usize, usize), Judgement> {
-        &self.judgements
+    /// The events of one batch, without its undos and redos.
+    pub fn batch(&self, batch: &str) -> impl Iterator<Item = &Logged> {
+        let key = Key::of(batch);
+        self.log()
+            .filter(move |logged| logged.batch == key && !logged.event.is_about_a_batch())
     }
 
-    /// The judgements that are held back until reviewers settle them.
-    pub fn unsettled(&self) -> impl Iterator<Item = &Judgement> {
-        self.judgements
-            .values()
-            .filter(|j| matches!(j.standing, Standing::Disputed | Standing::Cyclic))
-    }
-
-    /// How the lexicon differs from the imported one.
-    pub fn edits(&self) -> &[Edit] {
-        &self.edits
-    }
-
-    /// Whether people hold a link to be right. A sense that is a kind of one of the head's senses
-    /// is taken to be no kind of the others.
-    pub fn is_right(&self, (a, b): (usize, usize)) -> Option<bool> {
-        let standing = |b| {
-            self.judgements
-                .get(&(a, b))
-                .map(|judgement| judgement.standing)
+    /// The events that name the sense with this id, or that judge its whole word, oldest first.
+    pub fn history(&self, id: &str) -> Vec<&Logged> {
+        let opinions = self.base.index_of(id).into_iter().flat_map(|sense| {
+            let outgoing = &self.outgoing[sense.position()];
+            outgoing.iter().chain(&self.incoming[sense.position()])
+        });
+        let on_its_word = opinions.filter(|opinion| opinion.covers_lemmas());
+        let on_its_word: Vec<_> = on_its_word.map(|o| self.log[o.event.0].batch).collect();
+        let is_about_it = |logged: &&Logged| {
+            let is_named = logged.event.senses().any(|sense| sense.id == id);
+            let is_on_word = logged.opinion.is_some_and(|o| o.covers_lemmas());
+            let may_cover = is_on_word || logged.event.is_about_a_batch();
+            logged.is_of_this_lexicon
+                && (is_named || (may_cover && on_its_word.contains(&logged.batch)))
         };
-        let mut siblings = self
-            .lexicon
-            .senses_of(&self.lexicon.senses()[b].lemma)
-            .iter();
-        match standing(b) {
-            Some(Standing::Accepted) => Some(true),
-            Some(Standing::Disputed | Standing::Cyclic) => None,
-            _ if !self.lexicon.is_open(a, b) => Some(false),
-            _ => siblings
-                .any(|&other| standing(other) == Some(Standing::Accepted))
-                .then_some(false),
-        }
+        self.log().filter(is_about_it).collect()
     }
 
-    /// A line for each standing decision whose senses have gone or changed since it was made.
-    pub fn stale(&self) -> Vec<String> {
-        let describe = |decision: &Decision| {
-            let Decision {
-                word,
-                hyponym,
-                head,
-                hypernym,
-                reviewer,
-                ..
-            } = decision;
-            let fate = match pair_of(&self.lexicon, decision) {
-                None if decision.wording.is_some() && applies(&self.lexicon, decision) => {
-                    return None;
-                }
-                None => "a sense has gone, so it is kept but not applied",
-                Some((a, b)) => {
-                    let is_changed =
-                        hash_definitions(&self.lexicon.senses()[a], &self.lexicon.senses()[b])
-                            != decision.definitions;
-                    let is_last = self.judgements.get(&(a, b))?.opinions.contains(decision);
-                    (is_changed && is_last)
-                        .then_some("a definition has changed; it still applies")?
-                }
-            };
-            Some(format!(
-                "{} {word} {hyponym} → {head} {hypernym} ({reviewer}): {fate}",
-                decision.verdict.name()
-            ))
-        };
-        not_undone(&self.decisions).filter_map(describe).collect()
+    pub(crate) fn event(&self, index: EventIndex) -> &Event {
+        &self.log[index.0].event
     }
 }
 
-fn edit(
-    (source, target): (usize, usize),
-    relation: Relation,
-    change: Change,
-    judgement: &Judgement,
-) -> Edit {
-    let Judgement { opinions, .. } = judgement;
-    let all = |part: fn(&Decision) -> &str, between| {
-        opinions
-            .iter()
-            .map(part)
-            .filter(|text| !text.is_empty())
-            .collect::<Vec<_>>()
-            .join(between)
-    };
-    Edit {
-        source,
-        relation,
-        target,
-        change,
-        reviewers: all(|opinion| &opinion.reviewer, ", "),
-        time: opinions[opinions.len() - 1].time.clone(),
-        method: opinions[0].method.clone(),
-        confidence: opinions[0].confidence,
-        note: all(|opinion| &opinion.note, "; "),
+/// The sense as an event leaves it, if the event is a wording that fits the lexicon.
+pub(crate) fn written(lexicon: &Lexicon, event: &Event) -> Option<Sense> {
+    match &event.action {
+        // An edition that was exported from this workspace has the sense already.
+        Action::Define(sense, wording) => {
+            let is_new = sense.is_added() && lexicon.index_of(&sense.id).is_none();
+            is_new.then(|| wording.sense(sense))
+        }
+        Action::Correct(sense, correction) => {
+            Some(correction.corrected(&lexicon[sense.find(lexicon)?]))
+        }
+        _ => None,
     }
+}
+
+/// The batches that are taken back, by events in order.
+fn undone_batches(events: &[Arc<Event>]) -> HashSet<&str> {
+    let mut undone = HashSet::default();
+    for event in events {
+        match event.action {
+            Action::Undo(_) => undone.insert(&*event.batch),
+            Action::Redo(_) => undone.remove(&*event.batch),
+            _ => false,
+        };
+    }
+    undone
+}
+
+/// The names in the log that mean this lexicon. Two workspaces that began with different editions
+/// call it by different names.
+fn own_names<'a>(imported: &'a Lexicon, events: &'a [Arc<Event>]) -> HashSet<&'a str> {
+    let mut others = HashMap::<&str, Vec<&SenseRef>>::default();
+    for event in events.iter().filter(|e| e.lexicon != imported.name()) {
+        let senses = others.entry(&event.lexicon).or_default();
+        senses.extend(event.senses());
+    }
+    others.retain(|name, senses| is_edition(imported, name, senses.iter().copied()));
+    others.into_keys().chain([imported.name()]).collect()
+}
+
+/// Whether the lexicon that has this name and these senses is an edition of the imported one.
+pub(crate) fn is_edition<'a>(
+    imported: &Lexicon,
+    name: &str,
+    senses: impl Iterator<Item = &'a SenseRef>,
+) -> bool {
+    let named: HashSet<_> = senses.filter(|sense| !sense.is_added()).collect();
+    if named.is_empty() {
+        // Only new senses are named. Unless a lexicon was replaced, someone merged them on purpose.
+        let is_same_kind = name.is_empty() || name.starts_with(imported.identity());
+        return is_same_kind && imported.replaced().is_none();
+    }
+    let kept = named.iter().filter(|sense| sense.find(imported).is_some());
+    // An edition keeps most ids, and strangers share next to none: a quarter lies between.
+    imported.replaced() != Some(name) && kept.count() * 4 >= named.len()
 }

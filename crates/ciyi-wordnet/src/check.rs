@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use serde::Serialize;
 
-use crate::{Lexicon, Relation, SenseIndex, SensePair, Stated};
+use crate::{Lexicon, Relation, SenseIndex, SensePair, Stated, Through};
 
 /// All cases of one kind of problem.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -140,7 +140,7 @@ impl Lexicon {
         for link in self.links() {
             if link.relation == Relation::Hypernym
                 && !in_cycles.contains(&self.synset_pair(link.pair()))
-                && let Some(cycle) = self.cycle_through(link.pair())
+                && let Some(cycle) = self.cycle_through(link.pair(), Through::Equivalents)
             {
                 let steps = cycle
                     .windows(2)

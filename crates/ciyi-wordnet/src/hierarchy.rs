@@ -4,6 +4,15 @@ use foldhash::HashSet;
 
 use crate::{Lexicon, Relation, SenseIndex, SensePair};
 
+/// What a walk upwards may take to be one concept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Through {
+    /// The members of a synset.
+    Synsets,
+    /// Those, and before and after each link a synonym or variant in another synset.
+    Equivalents,
+}
+
 /// A synset that a walk upwards has reached.
 #[derive(Clone, Copy)]
 struct Step {
@@ -18,11 +27,11 @@ struct Step {
 
 impl Lexicon {
     /// The shortest way from `from` up to a sense that is wanted, with both ends. It takes at
-    /// least one hypernym link, moves freely within a synset, and may step to an equivalent in
-    /// another before and after each link.
+    /// least one hypernym link.
     pub fn path_up(
         &self,
         from: SenseIndex,
+        through: Through,
         is_wanted: impl Fn(SenseIndex) -> bool,
     ) -> Option<Vec<SenseIndex>> {
         let mut steps = vec![Step {
@@ -44,7 +53,8 @@ impl Lexicon {
                 for link in self.links_at(member) {
                     let end = link.seen_from(member);
                     let rises = end.relation == Relation::Hypernym;
-                    let is_sideways = end.relation.is_equivalence()
+                    let is_sideways = through == Through::Equivalents
+                        && end.relation.is_equivalence()
                         && !step.is_sideways
                         && !self.share_a_synset(member, end.sense);
                     let has_risen = step.has_risen || rises;
@@ -66,14 +76,15 @@ impl Lexicon {
     }
 
     /// The cycle that a hypernym link closes, or would. It begins and ends with the source.
-    pub fn cycle_through(&self, pair: SensePair) -> Option<Vec<SenseIndex>> {
+    pub fn cycle_through(&self, pair: SensePair, through: Through) -> Option<Vec<SenseIndex>> {
         let SensePair { source, target } = pair;
-        let means_the_same =
-            self.share_a_synset(source, target) || self.equivalents(source).any(|s| s == target);
-        if means_the_same {
+        let is_equivalent = || self.equivalents(source).any(|sense| sense == target);
+        if self.share_a_synset(source, target)
+            || (through == Through::Equivalents && is_equivalent())
+        {
             return Some(vec![source, target, source]);
         }
-        let back = self.path_up(target, |sense| sense == source)?;
+        let back = self.path_up(target, through, |sense| sense == source)?;
         Some([vec![source], back].concat())
     }
 
@@ -110,7 +121,7 @@ mod tests {
         lexicon.join(SensePair::new(car, auto));
         lexicon.add_link(link(taxi, Relation::Hypernym, car));
         lexicon.add_link(link(auto, Relation::Hypernym, vehicle));
-        let path = |from, to| lexicon.path_up(from, |sense| sense == to);
+        let path = |from, to| lexicon.path_up(from, Through::Equivalents, |sense| sense == to);
         assert_eq!(path(taxi, vehicle), Some(vec![taxi, car, auto, vehicle]));
         assert_eq!(path(taxi, auto), Some(vec![taxi, car, auto]));
         assert_eq!(path(car, auto), None);
@@ -123,7 +134,7 @@ mod tests {
         lexicon.add_link(link(far, Relation::Synonym, near));
         lexicon.add_link(link(near, Relation::Synonym, car));
         lexicon.add_link(link(car, Relation::Hypernym, vehicle));
-        let path = |from| lexicon.path_up(from, |sense| sense == vehicle);
+        let path = |from| lexicon.path_up(from, Through::Equivalents, |sense| sense == vehicle);
         assert_eq!(path(near), Some(vec![near, car, vehicle]));
         assert_eq!(path(far), None);
     }
@@ -133,7 +144,9 @@ mod tests {
         let (mut lexicon, [car, auto, vehicle]) = unlinked();
         lexicon.join(SensePair::new(car, auto));
         lexicon.add_link(link(car, Relation::Hypernym, vehicle));
-        let cycle = |source, target| lexicon.cycle_through(SensePair::new(source, target));
+        let cycle = |source, target| {
+            lexicon.cycle_through(SensePair::new(source, target), Through::Equivalents)
+        };
         assert_eq!(
             cycle(vehicle, auto),
             Some(vec![vehicle, auto, car, vehicle])

@@ -1,7 +1,7 @@
 //! The links that the learned method offers for a whole lexicon.
 
 use ciyi_base::Result;
-use ciyi_wordnet::{Lexicon, Relation, SenseIndex, SensePair};
+use ciyi_wordnet::{Lexicon, Relation, SenseIndex, SensePair, Through};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
@@ -102,7 +102,9 @@ fn can_take(lexicon: &Lexicon, pair: SensePair) -> bool {
         let lemma = &lexicon[sense].lemma;
         word.ends_with(lemma) && lemma != word
     };
-    lexicon.path_up(pair.source, is_head).is_none() && lexicon.cycle_through(pair).is_none()
+    let through = Through::Equivalents;
+    lexicon.path_up(pair.source, through, is_head).is_none()
+        && lexicon.cycle_through(pair, through).is_none()
 }
 
 /// Records the outcomes of the offered links. One verdict may settle every pair of two words, or

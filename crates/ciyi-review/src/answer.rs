@@ -1,0 +1,286 @@
+//! A reviewer's answer to a card, and the verdicts that it stands for.
+
+use ciyi_base::{Error, Result};
+use ciyi_wordnet::{Lexicon, Relation, SensePair};
+use serde::{Deserialize, Serialize};
+
+use crate::batch::Batch;
+use crate::event::hash_definitions;
+use crate::opinion::{Opinion, Question};
+use crate::record::relation_of;
+use crate::{Action, Event, LinkRef, Origin, Review, Ruling, Verdict};
+
+/// Two senses by their ids. This is a card's identity.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct IdPair {
+    /// The id of the hyponym.
+    pub source: String,
+    /// The id of the hypernym.
+    pub target: String,
+}
+
+/// What a reviewer answers.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    /// A verdict on the card's own pair.
+    Verdict(Verdict),
+    /// The link runs the other way.
+    Reverse,
+    /// Not the card's pair, but this one. For a link that exists, this moves it.
+    Instead(IdPair),
+    /// The card's pair, and this one too.
+    AsWell(IdPair),
+}
+
+/// What a reviewer had before them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seen {
+    /// A hash of the definitions that were shown.
+    definitions: String,
+    /// The time of the log's last event. Settling overrides no later one.
+    until: String,
+}
+
+/// An answer to a card, which is yet to be checked and logged.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proposal {
+    /// The card.
+    pub card: IdPair,
+    /// The answer.
+    pub answer: Answer,
+    /// The confidence with which the card was suggested, if it was.
+    pub confidence: Option<f32>,
+    /// The reviewer's note.
+    pub note: String,
+    /// [What they saw](Review::seen) of the card or, if they chose another pair, of that one.
+    pub seen: Option<Seen>,
+}
+
+impl Answer {
+    /// A rejection: of the two words, in favour of synonymy, or else of this pair alone.
+    pub fn rejection(not_a_kind: bool, synonyms: bool) -> Self {
+        Self::Verdict(match (not_a_kind, synonyms) {
+            (true, _) => Verdict::NotAKind,
+            (_, true) => Verdict::Synonyms,
+            _ => Verdict::Reject,
+        })
+    }
+}
+
+impl IdPair {
+    /// The senses with these ids.
+    pub fn new(source: &str, target: &str) -> Self {
+        Self {
+            source: source.into(),
+            target: target.into(),
+        }
+    }
+
+    /// The ids of two senses.
+    pub fn of(lexicon: &Lexicon, pair: SensePair) -> Self {
+        Self::new(&lexicon[pair.source].id, &lexicon[pair.target].id)
+    }
+
+    /// The two senses, which must be different ones.
+    pub fn find(&self, lexicon: &Lexicon) -> Result<SensePair> {
+        let source = lexicon.require_sense(self.source.trim())?;
+        let target = lexicon.require_sense(self.target.trim())?;
+        if source == target {
+            let advice = "a verdict is on two different senses; give another id";
+            return Err(Error::Invalid(advice.into()));
+        }
+        Ok(SensePair::new(source, target))
+    }
+}
+
+impl Proposal {
+    /// An answer with no note, to a card that was not suggested.
+    pub fn new(card: IdPair, answer: Answer) -> Self {
+        Self {
+            card,
+            answer,
+            confidence: None,
+            note: String::new(),
+            seen: None,
+        }
+    }
+}
+
+/// A verdict that is about to be logged.
+#[derive(Clone, Copy)]
+pub(crate) struct Vote {
+    pub verdict: Verdict,
+    pub pair: SensePair,
+    pub instead: Option<SensePair>,
+}
+
+impl Vote {
+    pub fn new(verdict: Verdict, pair: SensePair) -> Self {
+        Self {
+            verdict,
+            pair,
+            instead: None,
+        }
+    }
+}
+
+impl Review {
+    /// What a reviewer who is shown this pair now sees.
+    pub fn seen(&self, pair: SensePair) -> Seen {
+        let last = self.log().next_back();
+        Seen {
+            definitions: hash_definitions(&self.base, pair),
+            until: last.map(|last| last.event.time.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// Adds an answer's verdicts to a batch. If the reviewer has said just this already, it adds
+    /// none, and returns those that say it.
+    pub(crate) fn answer(&self, batch: &mut Batch, proposal: &Proposal) -> Result<Vec<Event>> {
+        let card = proposal.card.find(&self.base)?;
+        let shown = match &proposal.answer {
+            Answer::Instead(chosen) | Answer::AsWell(chosen) => chosen.find(&self.base)?,
+            Answer::Verdict(_) | Answer::Reverse => card,
+        };
+        if let Some(seen) = &proposal.seen
+            && seen.definitions != hash_definitions(&self.base, shown)
+        {
+            let advice = "a definition has changed since this card was shown; read it again";
+            return Err(Error::Invalid(advice.into()));
+        }
+        let accept = |pair| Vote::new(Verdict::Accept, pair);
+        let waits_for = self.judgement(card).and_then(|j| j.waits_for);
+        let votes = match (&proposal.answer, waits_for) {
+            // To settle for a pair that was chosen on a disputed card is to settle that card.
+            (Answer::Verdict(Verdict::Accept), Some(disputed)) if batch.author.settles => {
+                self.exchange(batch, disputed, card)?
+            }
+            (Answer::Verdict(verdict), _) => vec![Vote::new(*verdict, card)],
+            (Answer::Reverse, _) => self.exchange(batch, card, card.reversed())?,
+            (Answer::Instead(_), _) => self.exchange(batch, card, shown)?,
+            (Answer::AsWell(_), _) if self.lexicon.span_same_synsets(card, shown) => {
+                vec![accept(card)]
+            }
+            (Answer::AsWell(_), _) => vec![accept(card), accept(shown)],
+        };
+        let said = |vote| self.already_said(batch, vote, &proposal.note).cloned();
+        if let Some(said) = votes.iter().map(said).collect() {
+            return Ok(said);
+        }
+        let until = proposal.seen.as_ref().map(|seen| &*seen.until);
+        for vote in votes {
+            let event = self.vote(batch, vote, &proposal.note, until)?;
+            event.origin = Origin::of(proposal.confidence.filter(|_| vote.pair == card));
+        }
+        Ok(Vec::new())
+    }
+
+    /// The votes for one pair in place of another.
+    fn exchange(&self, batch: &Batch, old: SensePair, new: SensePair) -> Result<Vec<Vote>> {
+        if self.lexicon.span_same_synsets(old, new) {
+            let advice = "both pairs link the same two synsets; choose another";
+            return Err(Error::Invalid(advice.into()));
+        }
+        // An acceptance that the reviewer gave on its own must not come to depend on this one.
+        let acceptance = Vote::new(Verdict::Accept, new);
+        if self.already_said(batch, &acceptance, "").is_some() {
+            return Ok(vec![Vote::new(Verdict::Reject, old)]);
+        }
+        Ok(vec![
+            Vote {
+                instead: Some(new),
+                ..Vote::new(Verdict::Reject, old)
+            },
+            Vote {
+                instead: Some(old),
+                ..acceptance
+            },
+        ])
+    }
+
+    /// The reviewer's verdict that this vote would only repeat.
+    pub(crate) fn already_said(&self, batch: &Batch, vote: &Vote, note: &str) -> Option<&Event> {
+        let is_own = |opinion: &&Opinion| self.event(opinion.event).reviewer == batch.reviewer;
+        let opinions = self.current_opinions(&self.question(vote.pair));
+        let own = opinions.iter().find(is_own)?;
+        let event = self.event(own.event);
+        let is_same_choice = vote.instead == own.instead
+            || (vote.verdict == Verdict::Reject && vote.instead.is_none());
+        let has_opposition = || {
+            let mut questions = self.questions_of(vote).into_iter();
+            questions.any(|question| {
+                let mut opinions = self.current_opinions(&question).into_iter();
+                opinions.any(|other| {
+                    let differs = other.verdict != vote.verdict || other.instead != own.instead;
+                    differs && (batch.author.settles || is_own(&&other))
+                })
+            })
+        };
+        let is_same_word = own.pair == vote.pair || !own.covers_lemmas();
+        let note = note.trim();
+        let is_repeat = own.verdict == vote.verdict
+            && is_same_choice
+            && is_same_word
+            && (note.is_empty() || note == event.note)
+            && !has_opposition();
+        is_repeat.then_some(event)
+    }
+
+    /// The questions that a vote answers, as far as anyone has an opinion on them.
+    fn questions_of(&self, vote: &Vote) -> Vec<Question> {
+        let own = self.question(vote.pair);
+        match vote.verdict {
+            Verdict::Accept | Verdict::Reject => vec![own],
+            Verdict::Synonyms => vec![own.reversed(), own],
+            Verdict::NotAKind => {
+                let heads = self.base.entry(vote.pair.target);
+                let mut questions = vec![own];
+                for &source in self.base.entry(vote.pair.source) {
+                    for judgement in self.judgements_from(source) {
+                        let is_asked =
+                            |&&head: &&_| self.lexicon.share_a_synset(head, judgement.pair.target);
+                        let head = heads.iter().find(is_asked);
+                        questions
+                            .extend(head.map(|&head| self.question(SensePair::new(source, head))));
+                    }
+                }
+                questions
+            }
+        }
+    }
+
+    /// Adds a verdict to a batch. One that settles overrides those up to the time `until`.
+    pub(crate) fn vote<'a>(
+        &self,
+        batch: &'a mut Batch,
+        vote: Vote,
+        note: &str,
+        until: Option<&str>,
+    ) -> Result<&'a mut Event> {
+        let settles = batch.author.settles;
+        let overridden = || {
+            let questions = self.questions_of(&vote);
+            let opinions = questions.iter().flat_map(|q| self.opinions_on(q));
+            let mut ids: Vec<_> = opinions
+                .map(|opinion| self.event(opinion.event))
+                .filter(|event| event.reviewer != batch.reviewer)
+                .filter(|event| until.is_none_or(|until| *event.time <= *until))
+                .map(|event| event.id.clone())
+                .collect();
+            ids.sort_unstable();
+            ids.dedup();
+            ids
+        };
+        let hypernymy = |pair| LinkRef::new(&self.base, Relation::Hypernym, pair);
+        let ruling = Ruling {
+            verdict: vote.verdict,
+            link: LinkRef::new(&self.base, relation_of(vote.verdict), vote.pair),
+            instead: vote.instead.map(hypernymy),
+            overrides: settles.then(overridden),
+        };
+        let event = batch.push(Action::Judge(ruling), note)?;
+        event.definitions = hash_definitions(&self.base, vote.pair);
+        event.settles = settles;
+        Ok(event)
+    }
+}

@@ -1,0 +1,57 @@
+//! The links and joins that an export carries, with who decided on them.
+
+use ciyi_wordnet::{Change, Edit, Relation, SensePair};
+
+use crate::{Event, Judgement, Review, Standing};
+
+impl Review {
+    /// How the lexicon's links and synsets differ from the base's: retractions first, and then
+    /// the rest in the order of their making.
+    pub fn edits(&self) -> Vec<Edit> {
+        let imported = self.base.links();
+        let retracted = imported.filter(|link| !self.lexicon.links_at(link.source).contains(link));
+        let mut edits = Vec::new();
+        for pair in retracted.map(|link| link.pair()) {
+            let judgement = self.judgement(pair).expect("only a judgement retracts");
+            edits.push(self.edit(judgement, pair, Relation::Hypernym, Change::Retracted));
+        }
+
+        let mut judgements: Vec<_> = self.judgements().collect();
+        judgements.sort_by_key(|judgement| judgement.first);
+        for judgement in judgements {
+            let relation = match judgement.standing {
+                Standing::Accepted if !self.is_imported(judgement.pair) => Relation::Hypernym,
+                Standing::Synonyms if judgement.joined.is_some() => Relation::Synonym,
+                _ => continue,
+            };
+            edits.push(self.edit(judgement, judgement.pair, relation, Change::Accepted));
+        }
+        edits
+    }
+
+    fn edit(
+        &self,
+        judgement: &Judgement,
+        pair: SensePair,
+        relation: Relation,
+        change: Change,
+    ) -> Edit {
+        let joined = |field: fn(&Event) -> &str, separator| {
+            let texts = self.verdicts(judgement).map(field);
+            let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+            texts.join(separator)
+        };
+        let last = self.verdicts(judgement).next_back();
+        let origin = self.origin(judgement);
+        Edit {
+            pair,
+            relation,
+            change,
+            reviewers: joined(|event| &event.reviewer, ", "),
+            time: last.map(|event| event.time.clone()).unwrap_or_default(),
+            method: origin.method.clone(),
+            confidence: origin.confidence,
+            note: joined(|event| &event.note, "; "),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Finding the word in an example that a reviewer typed.
+
+use std::ops::Range;
+
+use ciyi_base::{Error, Result};
+use ciyi_text::{Marked, normalize, spellings};
+use ciyi_wordnet::Lexicon;
+
+/// The sentence in the lexicon's script, with the lemma marked.
+pub(crate) fn marked(lexicon: &Lexicon, lemma: &str, typed: &str) -> Result<String> {
+    let typed = Marked::parse(typed.trim());
+    let mut sentence = Marked {
+        text: lexicon.in_own_script(&typed.text),
+        spans: typed.spans.clone(),
+    };
+    sentence.spans.retain(|span| !span.is_empty());
+    if sentence.spans.is_empty() {
+        sentence.spans = vec![only_place(lemma, &typed.text, &sentence.text)?];
+    }
+    let fold = |span: &Range<usize>| normalize(&sentence.text[span.clone()]);
+    let in_marks: Vec<_> = sentence.spans.iter().map(fold).collect();
+    // A word may be split or doubled, as in <化>了<妝> and <高高興興>.
+    let folded = normalize(lemma);
+    if !folded.chars().all(|c| in_marks.concat().contains(c)) {
+        return Err(Error::Invalid(format!(
+            "\"{typed}\" marks another word; mark it as <{lemma}>"
+        )));
+    }
+    // Conversion leaves a sentence alone if it could be in either script, as one with 面包 can.
+    for (span, text) in sentence.spans.iter().zip(&in_marks) {
+        if *text == folded && span.len() == lemma.len() {
+            sentence.text.replace_range(span.clone(), lemma);
+        }
+    }
+    Ok(sentence.to_string())
+}
+
+/// Where the lemma is in a sentence, as it was typed and as it was converted.
+fn only_place(lemma: &str, typed: &str, converted: &str) -> Result<Range<usize>> {
+    let places = |text: &str, word: &str| -> Vec<_> {
+        let starts = text.match_indices(word);
+        starts.map(|(start, _)| start..start + word.len()).collect()
+    };
+    let mut found = places(converted, lemma);
+    if found.is_empty() {
+        let spellings = spellings(lemma).into_iter();
+        found.extend(spellings.flat_map(|spelling| places(typed, &spelling)));
+        // The 发 of 发现 became 發, and so is not 髮.
+        let is_one_character = lemma.chars().count() == 1;
+        found.retain(|place| {
+            !is_one_character || converted.get(place.clone()) == typed.get(place.clone())
+        });
+    }
+    let choice = |place: &Range<usize>| {
+        let marked = Marked {
+            text: typed.into(),
+            spans: vec![place.clone()],
+        };
+        format!("\"{marked}\"")
+    };
+    match &found[..] {
+        [only] => Ok(only.clone()),
+        [] => Err(Error::Invalid(format!(
+            "the word cannot be found in \"{typed}\"; mark it as <{lemma}>"
+        ))),
+        [first, second, ..] => Err(Error::Invalid(format!(
+            "{lemma} occurs {} times in \"{typed}\"; mark which one is meant, as in {} or {}",
+            found.len(),
+            choice(first),
+            choice(second)
+        ))),
+    }
+}

@@ -1,0 +1,123 @@
+//! What a reviewer can ask for, and what would come of it.
+
+use ciyi_base::{Error, Result};
+use serde::Serialize;
+
+use crate::batch::Batch;
+use crate::review::Key;
+use crate::{Author, Definition, Effect, Event, Proposal, Review, Undo};
+
+/// Something that a reviewer asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    /// To answer a card.
+    Judge(Proposal),
+    /// To add or correct a sense.
+    Define(Definition),
+    /// To take a batch back.
+    Undo(Undo),
+    /// To bring back the batch with this id, or else the one that they took back last.
+    Redo(Option<String>),
+}
+
+/// What came of a request or an import, or would.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Outcome {
+    /// The events that it logged. For an undo or a redo, those that it was about, and for a
+    /// repeat, those that said it before.
+    pub decisions: Vec<Event>,
+    /// Whether it had been done already, so that nothing was logged.
+    pub is_repeat: bool,
+    /// All that it changed in the lexicon.
+    pub effects: Vec<Effect>,
+    /// What was left out, and why.
+    pub warnings: Vec<String>,
+}
+
+/// A request that has been checked.
+pub(crate) struct Plan {
+    /// The events to log.
+    pub events: Vec<Event>,
+    pub outcome: Outcome,
+}
+
+/// Why one of some verdicts is refused.
+pub(crate) struct Refusal {
+    /// Its position among them.
+    pub position: usize,
+    pub reason: String,
+}
+
+impl Review {
+    /// What a request would do. It fails as the request would.
+    pub fn preview(&self, author: &Author, request: &Request) -> Result<Outcome> {
+        Ok(self.plan(author, request)?.outcome)
+    }
+
+    pub(crate) fn plan(&self, author: &Author, request: &Request) -> Result<Plan> {
+        let repeat = |decisions| Plan {
+            events: Vec::new(),
+            outcome: Outcome {
+                decisions,
+                is_repeat: true,
+                ..Outcome::default()
+            },
+        };
+        let id = author.id_for(request);
+        if let Some(key) = id.as_deref().map(Key::of)
+            && let Some(sent) = self.log().rfind(|logged| logged.id == key)
+        {
+            let events = self.batch(&sent.event.batch);
+            return Ok(repeat(events.map(|l| Event::clone(&l.event)).collect()));
+        }
+
+        let mut batch = Batch::new(self, author)?;
+        let earlier = match request {
+            Request::Judge(proposal) => self.answer(&mut batch, proposal)?,
+            Request::Define(definition) => self.define(&mut batch, definition)?,
+            Request::Undo(which) => self.undo(&mut batch, which)?,
+            Request::Redo(id) => self.redo(&mut batch, id.as_deref())?,
+        };
+        let mut events = batch.events;
+        let Some(first) = events.first_mut() else {
+            return Ok(repeat(earlier));
+        };
+        if let Some(id) = id {
+            first.id = id;
+        }
+        let decisions = match request {
+            Request::Judge(_) | Request::Define(_) => events.clone(),
+            Request::Undo(_) | Request::Redo(_) => earlier,
+        };
+        // An undo is never refused. A link that it brings back may be held back.
+        let verdicts = match request {
+            Request::Undo(_) => &[],
+            _ => &decisions[..],
+        };
+        let next = self.checked(events.clone(), verdicts);
+        let next = next.map_err(|refusal| Error::Invalid(refusal.reason))?;
+        Ok(Plan {
+            events,
+            outcome: Outcome {
+                decisions,
+                effects: next.effects_since(self),
+                ..Outcome::default()
+            },
+        })
+    }
+
+    /// The review with more events, unless one of `verdicts` then closes a cycle.
+    pub(crate) fn checked(&self, events: Vec<Event>, verdicts: &[Event]) -> Result<Self, Refusal> {
+        self.with_unless(events, |next| {
+            verdicts
+                .iter()
+                .enumerate()
+                .rev()
+                .find_map(|(position, event)| {
+                    let ruling = event.ruling().filter(|r| r.verdict.is_positive())?;
+                    let reason = next.cycle_fault(ruling.link.find(next.base())?)?;
+                    Some(Refusal { position, reason })
+                })
+        })
+    }
+}
