@@ -2,6 +2,7 @@
 
 mod call;
 mod matrix;
+mod review;
 mod text;
 mod vectors;
 mod workspace;
@@ -13,6 +14,7 @@ mod _ciyi {
     #[pymodule_export]
     use crate::{
         call::set_threads,
+        review::Reviewer,
         text::{Encoder, Tagger, segment_lines},
         vectors::Model,
         workspace::{Workspace, model_folder},

@@ -1,17 +1,22 @@
 //! The workspace's jobs. Each returns what its command prints with `--json`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use ciyi::{Classical, CorpusOptions, Explorer, ExportFormat, TrainOptions};
+use ciyi::{
+    Classical, CorpusOptions, Explorer, ExportFormat, Output, QueueFilter, ReviewedAccuracy,
+    TrainOptions, WordnetFormat,
+};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 
 use crate::call::{invalid, long, parse, plain, quick, raise, reading};
+use crate::review::Reviewer;
 use crate::text::{encoder_options, tag};
 use crate::vectors::Model;
 
-type Plain = PyResult<Py<PyAny>>;
+pub type Plain = PyResult<Py<PyAny>>;
 
 /// The workspace that the command line would use.
 pub fn open(path: Option<PathBuf>) -> PyResult<ciyi::Workspace> {
@@ -38,7 +43,7 @@ impl<T> OneOrMore<T> {
 }
 
 #[pyclass(frozen, subclass, module = "ciyi")]
-pub struct Workspace(Explorer);
+pub struct Workspace(Arc<Explorer>);
 
 // Python's keyword arguments are Rust's parameters.
 #[allow(clippy::too_many_arguments)]
@@ -47,7 +52,7 @@ impl Workspace {
     #[new]
     #[pyo3(signature = (path = None))]
     fn new(path: Option<PathBuf>) -> PyResult<Self> {
-        Ok(Self(Explorer::new(open(path)?)))
+        Ok(Self(Arc::new(Explorer::new(open(path)?))))
     }
 
     /// The workspace's folder.
@@ -249,6 +254,77 @@ impl Workspace {
         })?;
         links.truncate(n.unwrap_or(usize::MAX));
         plain(py, links)
+    }
+
+    /// Someone who makes decisions in this workspace, by default under the login name.
+    #[pyo3(signature = (name = None, *, settle = false, dry_run = false))]
+    fn reviewer(&self, name: Option<String>, settle: bool, dry_run: bool) -> Reviewer {
+        Reviewer::new(self.0.clone(), name, settle, dry_run)
+    }
+
+    /// The cards of a review queue, in the order in which to judge them.
+    #[pyo3(signature = (status = "suggested", n = None, *, word = None, head = None, structure = None, confidence = None))]
+    fn queue(
+        &self,
+        py: Python,
+        status: &str,
+        n: Option<usize>,
+        word: Option<String>,
+        head: Option<String>,
+        structure: Option<String>,
+        confidence: Option<f32>,
+    ) -> Plain {
+        let filter = QueueFilter {
+            status: parse(status)?,
+            word,
+            head,
+            structure,
+            min_confidence: confidence,
+        };
+        plain(py, quick(py, || self.0.queues()?.cards(&filter, n))?)
+    }
+
+    /// Every decision, or those about one sense, or those on links that are held back.
+    #[pyo3(signature = (*, sense = None, unsettled = false))]
+    fn log(&self, py: Python, sense: Option<&str>, unsettled: bool) -> Plain {
+        let desk = self.0.desk();
+        let events = quick(py, || match (sense, unsettled) {
+            (Some(id), _) => desk.history(id),
+            (None, true) => desk.unsettled(),
+            (None, false) => desk.whole_log(),
+        });
+        plain(py, events?)
+    }
+
+    /// How the suggestions that were reviewed have fared.
+    fn accuracy(&self, py: Python) -> Plain {
+        plain(py, ReviewedAccuracy::of(&*quick(py, || self.0.review())?))
+    }
+
+    /// Writes the whole log to a file, and says how many decisions it has.
+    #[pyo3(signature = (path, *, force = false))]
+    fn export_log(&self, py: Python, path: PathBuf, force: bool) -> PyResult<usize> {
+        quick(py, || {
+            self.0.desk().export(&path, Output::create(&path, force)?)
+        })
+    }
+
+    /// Puts back from the backup the decisions that the log has lost, and returns them.
+    fn restore_log(&self, py: Python) -> Plain {
+        plain(py, quick(py, || self.0.desk().restore())?)
+    }
+
+    /// Writes the wordnet with what reviewers agree on, in the format of the file's extension.
+    #[pyo3(signature = (path, *, unreviewed = false, force = false))]
+    fn export_wordnet(&self, py: Python, path: PathBuf, unreviewed: bool, force: bool) -> Plain {
+        let report = long(py, |job| {
+            let format = WordnetFormat::of(&path)?;
+            let output = Output::create(&path, force)?;
+            self.0
+                .workspace()
+                .export_wordnet(format, unreviewed, output, job)
+        });
+        plain(py, report?)
     }
 
     /// The senses of a sentence's <marked> words, or of all its known words. A list of sentences

@@ -1,8 +1,9 @@
 // Adds to pages that already work without it.
 
 import { addCompletion } from "./complete.js";
-import { addKeys } from "./keys.js";
+import { addDefining } from "./define.js";
 import { addGestures } from "./map.js";
+import { addReview } from "./review.js";
 
 /** @param {string} name @param {string} value */
 function remember(name, value) {
@@ -16,9 +17,19 @@ document.querySelector("#theme")?.addEventListener("click", () => {
   remember("theme", dataset.theme);
 });
 
-for (const link of document.querySelectorAll("[data-language]")) {
-  link.addEventListener("click", () => remember("lang", link.getAttribute("data-language") ?? ""));
-}
+addEventListener("click", ({ target }) => {
+  const language = target instanceof Element && target.getAttribute("data-language");
+  if (language) remember("lang", language);
+});
+
+addEventListener("input", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || target.name !== "reviewer") return;
+  remember("reviewer", new URLSearchParams({ name: target.value.trim() }).toString());
+  // The page may have a form for each of several senses.
+  for (const other of document.getElementsByName("reviewer")) {
+    if (other instanceof HTMLInputElement && other !== target) other.value = target.value;
+  }
+});
 
 const box = document.querySelector("#q");
 const list = document.querySelector("#completions");
@@ -37,4 +48,7 @@ if (box instanceof HTMLInputElement && list instanceof HTMLElement) {
 }
 
 for (const figure of document.querySelectorAll("figure.map")) addGestures(figure);
-addKeys();
+
+const card = document.querySelector("#card");
+if (card instanceof HTMLFormElement) addReview(card);
+if (document.querySelector("form.define")) addDefining();

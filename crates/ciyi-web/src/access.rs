@@ -45,14 +45,16 @@ impl FromStr for Private {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rights {
     pub is_owner: bool,
-    /// Whether the server is meant for several people.
-    pub is_shared: bool,
     public: Vec<Private>,
 }
 
 impl Rights {
     pub fn allow(&self, thing: Private) -> bool {
         self.is_owner || self.public.contains(&thing)
+    }
+
+    pub fn require_owner(&self) -> Result<(), Failure> {
+        self.is_owner.then_some(()).ok_or_else(needs_token)
     }
 
     pub fn require(&self, thing: Private) -> Result<(), Failure> {
@@ -174,7 +176,6 @@ pub(crate) async fn guard(
     } else {
         request.extensions_mut().insert(Rights {
             is_owner,
-            is_shared: gate.token.is_some(),
             public: gate.public.clone(),
         });
         next.run(request).await

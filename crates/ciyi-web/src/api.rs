@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::access::Private;
 use crate::failure::Failure;
+use crate::pages::review::Place;
 use crate::server::App;
 use crate::view::{DEFAULT_WORDS, MAX_WORDS, Params, View};
 
@@ -92,6 +93,19 @@ pub(crate) async fn tag(app: App, Params(view): Params<View>) -> Response {
     let answer = move |app: &App| {
         app.rights.require(Private::Wordnet)?;
         Ok(Json(crate::pages::tag::tagged(app, view.query())?))
+    };
+    app.answer(answer).await
+}
+
+/// Only for the owner, since a card has its reviewers' names and notes.
+pub(crate) async fn queue(
+    app: App,
+    Params(place): Params<Place>,
+    Params(view): Params<View>,
+) -> Response {
+    let answer = move |app: &App| {
+        app.rights.require_owner()?;
+        Ok(Json(app.explorer.queues()?.cards(&place.filter(), view.n)?))
     };
     app.answer(answer).await
 }

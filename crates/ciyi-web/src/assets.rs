@@ -16,7 +16,8 @@ pub(crate) async fn asset(Path(name): Path<String>) -> impl IntoResponse {
         "main.js",
         "complete.js",
         "map.js",
-        "keys.js"
+        "review.js",
+        "define.js"
     );
     let (_, body) = files
         .into_iter()

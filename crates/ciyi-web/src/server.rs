@@ -126,8 +126,13 @@ fn routes() -> Router<Arc<Explorer>> {
         .route("/", get(pages::explore))
         .route("/review", get(review::page).post(review::decide))
         .route("/review.csv", get(review::sheet))
+        .route(
+            "/sense",
+            get(review::sense_page).post(review::undo_on_sense_page),
+        )
         .route("/report", get(review::report))
         .route("/api/decisions", post(review::decide_by_api))
+        .route("/api/queue", get(api::queue))
         .route("/map.svg", get(downloads::map))
         .route("/table.csv", get(downloads::table))
         .route("/api/near", get(api::near))
@@ -140,11 +145,12 @@ fn routes() -> Router<Arc<Explorer>> {
         .route("/api/concordance", get(api::concordance))
         .route("/api/tag", get(api::tag))
         .route("/tag", get(pages::tag::page))
-        .route("/discover", get(review::define::discover))
+        .route("/discover", get(review::discover))
         .route(
             "/define",
             get(review::define::edit).post(review::define::define),
         )
+        .route("/define/hypernyms", get(review::define::hypernyms))
         .route("/api/models", get(api::models))
         .route("/api/models/{name}/vectors.txt", get(downloads::model))
         .route("/api/openapi.json", get(assets::openapi))

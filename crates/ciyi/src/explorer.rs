@@ -2,15 +2,19 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use ciyi_base::{Job, Result};
-use ciyi_review::{Author, Decision, Definition, Proposal, Review, Verdict};
-use ciyi_senses::{Classical, LinkEvaluation, Method, Study, Suggestion};
+use ciyi_review::{Candidate, Desk, Review};
+use ciyi_senses::{Classical, LinkEvaluation, Morphology, Study, Suggestion};
 use ciyi_vectors::Model;
-use ciyi_wordnet::Lexicon;
 
+use crate::queue::Shortlist;
 use crate::relations::Senses;
 use crate::{Corpus, GoldSource, Linker, Unit, Workspace};
+
+/// After this long without a card, nobody is in the middle of a queue, and it may be made anew.
+const IDLE: Duration = Duration::from_secs(30 * 60);
 
 /// A value, and the generations that it was opened from.
 struct Cached<T>(Mutex<Option<(Generations, Arc<T>)>>);
@@ -38,17 +42,24 @@ impl<T> Cached<T> {
     }
 }
 
+/// A stretch of reviewing with no long pause in it.
+struct Sitting {
+    number: u64,
+    last_card: Instant,
+}
+
 /// Opens each model, the lexicon and the sense vectors once, and again when they are replaced.
 pub struct Explorer {
     workspace: Workspace,
     models: Mutex<HashMap<String, Arc<Cached<Model>>>>,
     corpus: Cached<Corpus>,
-    imported: Cached<Lexicon>,
-    review: Cached<Review>,
+    desk: Desk,
     senses: Cached<Senses>,
-    linker: Cached<Linker>,
+    morphology: Cached<Morphology>,
+    sitting: Mutex<Sitting>,
     suggestions: Cached<Vec<Suggestion>>,
-    doubts: Cached<Vec<(usize, usize)>>,
+    shortlist: Cached<Shortlist>,
+    doubts: Cached<Vec<Candidate>>,
     study: Cached<Study>,
     evaluation: Cached<Vec<LinkEvaluation>>,
 }
@@ -57,14 +68,18 @@ impl Explorer {
     /// Nothing is opened until it is asked for.
     pub fn new(workspace: Workspace) -> Self {
         Self {
+            desk: workspace.desk(),
             workspace,
             models: Mutex::default(),
             corpus: Cached::default(),
-            imported: Cached::default(),
-            review: Cached::default(),
             senses: Cached::default(),
-            linker: Cached::default(),
+            morphology: Cached::default(),
+            sitting: Mutex::new(Sitting {
+                number: 0,
+                last_card: Instant::now(),
+            }),
             suggestions: Cached::default(),
+            shortlist: Cached::default(),
             doubts: Cached::default(),
             study: Cached::default(),
             evaluation: Cached::default(),
@@ -90,59 +105,38 @@ impl Explorer {
         cached.get(vec![Some(generation)], open)
     }
 
-    fn imported(&self) -> Result<Arc<Lexicon>> {
-        self.imported
-            .get(vec![self.workspace.wordnet_slot().current()?], || {
-                self.workspace.imported_lexicon()
-            })
+    /// Like [`Workspace::desk`]. This one keeps the lexicon open.
+    pub fn desk(&self) -> &Desk {
+        &self.desk
     }
 
     /// Like [`Workspace::review`].
     pub fn review(&self) -> Result<Arc<Review>> {
-        let log = self.workspace.log();
-        let key = vec![
-            self.workspace.wordnet_slot().current()?,
-            Some(log.version()?.to_string()),
-        ];
-        self.review.get(key, || {
-            Ok(Review::new(&*self.imported()?, log.decisions()?))
-        })
+        self.desk.review()
     }
 
-    /// Like [`Workspace::decide`].
-    pub fn decide(&self, author: &Author, proposals: &[Proposal]) -> Result<Vec<Decision>> {
-        self.workspace
-            .log()
-            .decide(&*self.imported()?, author, proposals)
-    }
-
-    /// What the sense vectors depend on, and then `more`.
-    fn senses_key(&self, more: Option<String>) -> Result<Vec<Option<String>>> {
-        Ok(vec![
+    /// The generations of the lexicon and of its sense vectors, and then `more`.
+    fn senses_key(&self, more: &[u64]) -> Result<Generations> {
+        let mut key = vec![
             self.workspace.wordnet_slot().current()?,
             self.workspace.senses_slot().current()?,
-            Some(
-                self.review()?
-                    .definitions()
-                    .map(|decision| &*decision.id)
-                    .collect(),
-            ),
-            more,
-        ])
+        ];
+        key.extend(more.iter().map(|number| Some(number.to_string())));
+        Ok(key)
     }
 
     /// Like [`Workspace::linker`].
-    pub fn linker(&self) -> Result<Arc<Linker>> {
-        self.linker.get(
-            self.senses_key(Some(self.workspace.log().version()?.to_string()))?,
-            || {
-                let review = self.review()?;
-                let senses = self.senses.get(self.senses_key(None)?, || {
-                    self.workspace.senses(review.base())
-                })?;
-                Ok(Linker::new(&self.workspace, review, senses))
-            },
-        )
+    pub fn linker(&self) -> Result<Linker> {
+        self.linker_of(self.review()?)
+    }
+
+    /// The linker of a review that is at hand.
+    pub fn linker_of(&self, review: Arc<Review>) -> Result<Linker> {
+        let key = self.senses_key(&[review.wording_version()])?;
+        let senses = self
+            .senses
+            .get(key, || self.workspace.senses(review.base()))?;
+        Ok(Linker::new(&self.workspace, review, senses))
     }
 
     /// The corpus that a model was trained on or, for another model, the one without a name.
@@ -158,70 +152,56 @@ impl Explorer {
             })
     }
 
-    /// Like [`Workspace::define`].
-    pub fn define(&self, author: &Author, definition: &Definition) -> Result<Vec<Decision>> {
-        self.workspace
-            .log()
-            .define(&*self.imported()?, author, definition)
+    /// The suggestions, judged or not. They stay as they are for a whole sitting, so that no queue
+    /// shifts under its reviewer.
+    pub(crate) fn shortlist(&self, review: &Arc<Review>) -> Result<Arc<Shortlist>> {
+        let sitting = self.sitting();
+        let key = self.senses_key(&[sitting, review.wording_version()])?;
+        self.shortlist.get(key, || {
+            let suggest = || self.linker_of(review.clone())?.all_suggestions();
+            let suggestions = self
+                .suggestions
+                .get(self.senses_key(&[sitting])?, suggest)?;
+            Ok(Shortlist::new(review.base(), suggestions))
+        })
     }
 
-    /// The suggestions, some of which may have been judged since.
-    ///
-    /// Making them takes a fraction of a second, so that is done only after some decisions, or
-    /// after the undoing of one that is older than they are.
-    pub(crate) fn suggestions(&self) -> Result<Arc<Vec<Suggestion>>> {
-        const DECISIONS: usize = 25;
-        let review = self.review()?;
-        let (older, newer) = review
-            .decisions()
-            .split_at(review.decisions().len() / DECISIONS * DECISIONS);
-        // Definitions count at once too, since they give senses their indexes.
-        let is_definition = |batch: &String| {
-            newer
-                .iter()
-                .any(|d| d.wording.is_some() && d.batch == *batch)
-        };
-        let counts_now = |new: &&Decision| {
-            is_definition(&new.batch)
-                || (new.verdict == Verdict::Undo && older.iter().any(|d| d.batch == new.batch))
-        };
-        let urgent: Vec<_> = newer.iter().filter(counts_now).collect();
-        self.suggestions.get(
-            self.senses_key(Some(format!("{} {}", older.len(), urgent.len())))?,
-            || {
-                let (imported, decisions) = (
-                    self.imported()?,
-                    older.iter().chain(urgent).cloned().collect(),
-                );
-                let (review, senses) = (
-                    Arc::new(Review::new(&imported, decisions)),
-                    self.linker()?.senses(),
-                );
-                Linker::new(&self.workspace, review, senses)
-                    .suggest(Method::Best, Classical::default())
-            },
-        )
+    fn sitting(&self) -> u64 {
+        let mut sitting = self.sitting.lock().unwrap_or_else(PoisonError::into_inner);
+        sitting.number += u64::from(sitting.last_card.elapsed() > IDLE);
+        sitting.last_card = Instant::now();
+        sitting.number
     }
 
-    pub(crate) fn doubts(&self) -> Result<Arc<Vec<(usize, usize)>>> {
+    pub(crate) fn doubts(&self) -> Result<Arc<Vec<Candidate>>> {
+        // Imported links join imported senses, whose indexes no decision changes.
         self.doubts
-            .get(self.senses_key(None)?, || self.linker()?.doubts())
+            .get(self.senses_key(&[])?, || self.linker()?.doubts())
+    }
+
+    pub(crate) fn morphology(&self) -> Result<Arc<Morphology>> {
+        let key = vec![
+            self.workspace.dictionary_slot().current()?,
+            self.workspace.model_slot("word")?.current()?,
+        ];
+        self.morphology
+            .get(key, || self.workspace.morphology(Classical::default()))
     }
 
     /// The grouping study, with its usual seed.
     pub fn study(&self) -> Result<Arc<Study>> {
-        self.study.get(self.senses_key(None)?, || {
-            self.linker()?.study(1, &Job::default())
-        })
+        let linker = self.linker()?;
+        let key = self.senses_key(&[linker.review().wording_version()])?;
+        self.study.get(key, || linker.study(1, &Job::default()))
     }
 
     /// Both methods' scores on the wordnet's own links.
     pub fn evaluation(&self) -> Result<Arc<Vec<LinkEvaluation>>> {
-        let evaluate = || {
-            self.linker()?
-                .evaluate(GoldSource::Wordnet, Classical::default(), &Job::default())
-        };
-        self.evaluation.get(self.senses_key(None)?, evaluate)
+        let linker = self.linker()?;
+        let key = self.senses_key(&[linker.review().wording_version()])?;
+        let evaluate =
+            || linker.evaluate(GoldSource::Wordnet, Classical::default(), &Job::default());
+        self.evaluation.get(key, evaluate)
     }
 
     /// Does the slow parts of a first query ahead of it. Whatever is missing stays so.

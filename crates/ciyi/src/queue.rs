@@ -1,159 +1,226 @@
-//! What there is to review.
+//! Feeds the review queues with what the models find, and describes their cards.
 
-use ciyi_base::Result;
-use ciyi_review::{Standing, Verdict};
-use ciyi_senses::{Accuracy, Suggestion};
-use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ciyi_base::{Result, spreadsheet};
+use ciyi_review::{
+    Candidate, Event, IdPair, Queue, QueueFilter, Ranked, Review, SHEET_COLUMNS, Standing, Status,
+};
+use ciyi_senses::{Morphology, Suggestion};
+use ciyi_wordnet::{Lexicon, Relation, SensePair};
+use serde::Serialize;
 
 use crate::Explorer;
 
-/// Which links a queue holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    /// Suggestions that nobody has judged, most confident first.
-    #[default]
-    Open,
-    /// Links of the wordnet, those that the ranker doubts most first.
-    Doubted,
-    /// Links that are held back until reviewers settle them.
-    Disputed,
-    /// Links that reviewers accepted, newest first.
-    Accepted,
-    /// Those that they did not.
-    Rejected,
+/// Suggestions, with their senses found in one review.
+pub(crate) struct Shortlist {
+    suggestions: Arc<Vec<Suggestion>>,
+    candidates: Vec<Candidate>,
+    positions: HashMap<SensePair, usize>,
 }
 
-/// A part of the queue.
-#[derive(Clone, Debug, Default)]
-pub struct QueueFilter {
-    /// Which links.
-    pub status: Status,
-    /// Only those to this head, in either script.
-    pub head: Option<String>,
-    /// Only suggestions of this structure, such as `NN`.
-    pub structure: Option<String>,
-    /// Only suggestions that are at least this confident.
-    pub min_confidence: Option<f32>,
+impl Shortlist {
+    pub fn new(lexicon: &Lexicon, suggestions: Arc<Vec<Suggestion>>) -> Self {
+        let mut candidates = Vec::new();
+        let mut positions = HashMap::new();
+        for (position, link) in suggestions.iter().enumerate() {
+            if let Some(source) = lexicon.index_of(&link.hyponym)
+                && let Some(target) = lexicon.index_of(&link.hypernym)
+            {
+                let pair = SensePair::new(source, target);
+                positions.insert(pair, position);
+                candidates.push(Candidate {
+                    pair,
+                    confidence: link.confidence,
+                });
+            }
+        }
+        Self {
+            suggestions,
+            candidates,
+            positions,
+        }
+    }
+
+    fn get(&self, pair: SensePair) -> Option<&Suggestion> {
+        Some(&self.suggestions[*self.positions.get(&pair)?])
+    }
 }
 
-/// A link to be judged.
-#[derive(Clone, Debug)]
+/// The queues of one review. Each model is asked only if a queue needs it.
+pub struct Queues<'a> {
+    explorer: &'a Explorer,
+    review: Arc<Review>,
+    shortlist: OnceCell<Arc<Shortlist>>,
+    doubts: OnceCell<Arc<Vec<Candidate>>>,
+    morphology: OnceCell<Arc<Morphology>>,
+}
+
+/// A link to be judged, as programs get it.
+#[derive(Clone, Debug, Serialize)]
 pub struct Card {
-    /// Its hyponym and hypernym, as indexes of senses.
-    pub pair: (usize, usize),
-    /// The suggestion, if it is one.
-    pub suggestion: Option<Suggestion>,
+    /// The lower lemma.
+    pub word: String,
+    /// The upper lemma.
+    pub head: String,
+    /// The id of the lower sense.
+    pub hyponym: String,
+    /// The id of the upper sense.
+    pub hypernym: String,
+    /// What the card asks about.
+    pub relation: Relation,
+    /// The confidence with which it is or was suggested.
+    pub confidence: Option<f32>,
+    /// The parts of speech of the word's two parts.
+    pub structure: String,
+    /// The plainest evidence for a suggestion.
+    pub reason: Option<String>,
+    /// Where it stands, if anyone has judged it.
+    pub standing: Option<Standing>,
+    /// The verdicts on it that count.
+    pub verdicts: Vec<Event>,
+}
+
+fn kept<T>(cell: &OnceCell<Arc<T>>, open: impl FnOnce() -> Result<Arc<T>>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => open().map(|value| &**cell.get_or_init(|| value)),
+    }
 }
 
 impl Explorer {
-    /// The links that pass the filter, in the order in which to judge them.
-    pub fn queue(&self, filter: &QueueFilter) -> Result<Vec<Card>> {
-        let review = self.review()?;
-        let (lexicon, judgements) = (review.lexicon(), review.judgements());
-        let plain = |&pair: &(usize, usize)| Card {
-            pair,
-            suggestion: None,
-        };
-        let judged = |wanted: &[Standing]| {
-            let mut pairs: Vec<_> = judgements
-                .iter()
-                .filter(|(_, j)| wanted.contains(&j.standing))
-                .collect();
-            pairs.sort_by_key(|(_, judgement)| {
-                std::cmp::Reverse(judgement.opinions.last().map(|last| &last.time))
-            });
-            pairs.into_iter().map(|(pair, _)| plain(pair)).collect()
-        };
-        let mut cards: Vec<Card> = match filter.status {
-            Status::Open => {
-                let passes = |link: &&Suggestion| {
-                    link.confidence >= filter.min_confidence
-                        && filter
-                            .structure
-                            .as_ref()
-                            .is_none_or(|s| s.eq_ignore_ascii_case(&link.structure.structure))
-                };
-                let card = |link: &Suggestion| {
-                    let pair = (
-                        lexicon.index_of(&link.hyponym)?,
-                        lexicon.index_of(&link.hypernym)?,
-                    );
-                    let is_open =
-                        review.is_right(pair).is_none() && !judgements.contains_key(&pair);
-                    is_open.then(|| Card {
-                        pair,
-                        suggestion: Some(link.clone()),
-                    })
-                };
-                self.suggestions()?
-                    .iter()
-                    .filter(passes)
-                    .filter_map(card)
-                    .collect()
-            }
-            Status::Doubted => self
-                .doubts()?
-                .iter()
-                .filter(|pair| !judgements.contains_key(pair))
-                .map(plain)
-                .collect(),
-            Status::Disputed => judged(&[Standing::Disputed, Standing::Cyclic]),
-            Status::Accepted => judged(&[Standing::Accepted]),
-            Status::Rejected => judged(&[Standing::Rejected, Standing::Synonyms]),
-        };
-        if let Some(heads) = filter.head.as_ref().map(|head| lexicon.lookup(head)) {
-            cards.retain(|card| heads.contains(&&*lexicon.senses()[card.pair.1].lemma));
-        }
-        Ok(cards)
-    }
-
-    /// How the suggestions that were reviewed have fared, in bands of confidence and then in all.
-    pub fn reviewed_accuracy(&self) -> Result<Vec<Band>> {
-        let review = self.review()?;
-        let reviewed = review.judgements().iter().filter_map(|(&pair, judgement)| {
-            let names_it = |opinion: &&ciyi_review::Decision| {
-                opinion.verdict != Verdict::Undo
-                    && review.lexicon().index_of(&opinion.hypernym) == Some(pair.1)
-            };
-            Some((
-                judgement
-                    .opinions
-                    .iter()
-                    .filter(names_it)
-                    .find_map(|opinion| opinion.confidence)?,
-                review.is_right(pair)?,
-            ))
-        });
-        let reviewed: Vec<_> = reviewed.collect();
-        let band = |(low, high): (f32, f32)| {
-            let within: Vec<_> = reviewed
-                .iter()
-                .filter(|link| link.0 >= low && (link.0 < high || high == 1.0))
-                .collect();
-            let right = within.iter().filter(|link| link.1).count();
-            Band {
-                low,
-                high,
-                n: within.len(),
-                right: Accuracy::of(right as f64, within.len()),
-            }
-        };
-        Ok([(0.8, 1.0), (0.6, 0.8), (0.4, 0.6), (0.0, 0.4), (0.0, 1.0)]
-            .map(band)
-            .into())
+    /// The queues as they are now.
+    pub fn queues(&self) -> Result<Queues<'_>> {
+        Ok(Queues {
+            explorer: self,
+            review: self.review()?,
+            shortlist: OnceCell::new(),
+            doubts: OnceCell::new(),
+            morphology: OnceCell::new(),
+        })
     }
 }
 
-/// The reviewed suggestions in one range of confidence.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Band {
-    /// The range's lower end.
-    pub low: f32,
-    /// Its upper end.
-    pub high: f32,
-    /// How many there are.
-    pub n: usize,
-    /// The share that reviewers accepted.
-    pub right: Option<Accuracy>,
+impl Queues<'_> {
+    /// The review that they are of.
+    pub fn review(&self) -> &Arc<Review> {
+        &self.review
+    }
+
+    /// A queue, for a reviewer who has just left the card `after`.
+    pub fn queue(&self, filter: &QueueFilter, after: Option<SensePair>) -> Result<Queue> {
+        self.review.queue(self, filter, after)
+    }
+
+    /// The suggestion of this pair, if a queue of suggestions has been asked for and has it.
+    pub fn suggestion(&self, pair: SensePair) -> Option<&Suggestion> {
+        self.shortlist.get()?.get(pair)
+    }
+
+    /// The first `n` cards of a queue.
+    pub fn cards(&self, filter: &QueueFilter, n: Option<usize>) -> Result<Vec<Card>> {
+        let lexicon = self.review.lexicon();
+        let card = |candidate: &Candidate| {
+            let pair = candidate.pair;
+            let ids = IdPair::of(lexicon, pair);
+            Ok(Card {
+                word: lexicon[pair.source].lemma.clone(),
+                head: lexicon[pair.target].lemma.clone(),
+                hyponym: ids.source,
+                hypernym: ids.target,
+                relation: Relation::Hypernym,
+                // A doubted link was never suggested, and must not be counted as if it had been.
+                confidence: candidate
+                    .confidence
+                    .filter(|_| filter.status != Status::Doubted),
+                structure: self.structure(pair)?,
+                reason: self.suggestion(pair).map(|link| link.reason.to_string()),
+                standing: self
+                    .review
+                    .judgement(pair)
+                    .map(|judgement| judgement.standing),
+                verdicts: self.review.verdicts_on(pair).into_iter().cloned().collect(),
+            })
+        };
+        let queue = self.queue(filter, None)?;
+        queue
+            .cards
+            .iter()
+            .take(n.unwrap_or(usize::MAX))
+            .map(card)
+            .collect()
+    }
+}
+
+impl Ranked for Queues<'_> {
+    fn suggested(&self) -> Result<&[Candidate]> {
+        let shortlist = kept(&self.shortlist, || self.explorer.shortlist(&self.review))?;
+        Ok(&shortlist.candidates)
+    }
+
+    fn doubted(&self) -> Result<&[Candidate]> {
+        Ok(kept(&self.doubts, || self.explorer.doubts())?)
+    }
+
+    fn structure(&self, pair: SensePair) -> Result<String> {
+        if let Some(link) = self.suggestion(pair) {
+            return Ok(link.structure.structure.clone());
+        }
+        let morphology = kept(&self.morphology, || self.explorer.morphology())?;
+        let lexicon = self.review.base();
+        let word = &lexicon[pair.source].lemma;
+        let head = &lexicon[pair.target].lemma;
+        Ok(morphology.structure(lexicon, word, head).structure)
+    }
+}
+
+impl From<Suggestion> for Card {
+    fn from(link: Suggestion) -> Self {
+        Self {
+            word: link.word,
+            head: link.head,
+            hyponym: link.hyponym,
+            hypernym: link.hypernym,
+            relation: Relation::Hypernym,
+            confidence: link.confidence,
+            structure: link.structure.structure,
+            reason: Some(link.reason.to_string()),
+            standing: None,
+            verdicts: Vec::new(),
+        }
+    }
+}
+
+/// Cards as CSV for Excel, with an empty column for verdicts.
+pub fn review_sheet(lexicon: &Lexicon, cards: &[Card]) -> Vec<u8> {
+    let shown = [
+        "word's definition",
+        "head's definition",
+        "structure",
+        "reason",
+    ];
+    let header = SHEET_COLUMNS.into_iter().chain(shown).map(String::from);
+    let definition = |id: &str| lexicon.sense(id).map_or("", |sense| &sense.definition);
+    let row = |card: &Card| {
+        let confidence = card.confidence.map(|confidence| format!("{confidence:.3}"));
+        let said = |event: &Event| format!("{}: {}", event.reviewer, event.action.name());
+        let verdicts: Vec<_> = card.verdicts.iter().map(said).collect();
+        let cells = [
+            "",
+            "",
+            &card.word,
+            &card.head,
+            &card.hyponym,
+            &card.hypernym,
+            &confidence.unwrap_or_default(),
+            definition(&card.hyponym),
+            definition(&card.hypernym),
+            &card.structure,
+            &card.reason.clone().unwrap_or_else(|| verdicts.join("; ")),
+        ];
+        cells.map(String::from).into()
+    };
+    spreadsheet(std::iter::once(header.collect()).chain(cards.iter().map(row)))
 }

@@ -1,18 +1,15 @@
 //! Sense vectors, and the links that they suggest.
 
 use std::path::Path;
-
 use std::sync::{Arc, OnceLock};
 
 use ciyi_base::{Columns, Error, Job, ReadOptions, Result, once, read_text};
-
-use ciyi_review::Review;
-use ciyi_senses::best::Ranker;
+use ciyi_review::{Candidate, Review};
 use ciyi_senses::{
-    BuildReport, Classical, Gold, LinkEvaluation, Method, Morphology, Ranking, SenseIndex,
-    SenseVectors, Study, Suggestion, best, paper,
+    BuildReport, Classical, Doubt, Gold, LinkEvaluation, Method, Morphology, NearestSenses, Pair,
+    Ranking, Reviewed, SenseVectors, Study, Suggestion, Suggestions, best, paper,
 };
-use ciyi_wordnet::{Dictionary, Lexicon};
+use ciyi_wordnet::{Dictionary, Lexicon, SenseIndex, SensePair};
 
 use crate::{EncoderOptions, Tagger, Workspace};
 
@@ -32,13 +29,12 @@ pub struct Linker {
     workspace: Workspace,
     review: Arc<Review>,
     senses: Arc<Senses>,
-    ranker: OnceLock<Ranker>,
 }
 
 /// What a linker keeps when a decision changes the links.
 pub(crate) struct Senses {
     vectors: SenseVectors,
-    index: OnceLock<SenseIndex>,
+    index: OnceLock<NearestSenses>,
     tagger: OnceLock<Tagger>,
 }
 
@@ -58,7 +54,7 @@ impl Workspace {
 
     /// Opens the lexicon and its sense vectors.
     pub fn linker(&self) -> Result<Linker> {
-        let review = Arc::new(self.review()?);
+        let review = self.review()?;
         let senses = Arc::new(self.senses(review.base())?);
         Ok(Linker::new(self, review, senses))
     }
@@ -70,6 +66,23 @@ impl Workspace {
             tagger: OnceLock::new(),
         })
     }
+
+    /// The dictionary and the counts of the model `word`, as far as the workspace has them.
+    pub(crate) fn morphology(&self, classical: Classical) -> Result<Morphology> {
+        let model = match self.model(Some("word")) {
+            Err(Error::Missing(_)) => None,
+            model => Some(model?),
+        };
+        let count = move |word: &str| {
+            let model = model.as_ref()?;
+            model.count(model.find(word)?)
+        };
+        Ok(Morphology {
+            dictionary: Dictionary::load(&self.dictionary_slot())?,
+            classical,
+            frequency: Box::new(move |word| count(word).unwrap_or(0)),
+        })
+    }
 }
 
 impl Linker {
@@ -78,7 +91,6 @@ impl Linker {
             workspace: workspace.clone(),
             review,
             senses,
-            ranker: OnceLock::new(),
         }
     }
 
@@ -92,52 +104,35 @@ impl Linker {
         &self.review
     }
 
-    pub(crate) fn senses(&self) -> Arc<Senses> {
-        self.senses.clone()
-    }
-
     pub(crate) fn vectors(&self) -> &SenseVectors {
         &self.senses.vectors
     }
 
-    fn reviewed(&self) -> Gold {
-        let judged = self
-            .review
-            .judgements()
-            .keys()
-            .filter_map(|&pair| Some((pair, self.review.is_right(pair)?)));
+    fn reviewed_gold(&self) -> Gold {
+        let pairs = self.review.judgements().map(|judgement| judgement.pair);
+        let judged = pairs.filter_map(|pair| Some((pair, self.review.is_right(pair)?)));
         Gold::of_judgements(self.lexicon(), "review decisions", judged)
     }
 
-    /// The stored ranker, moved by what reviewers have decided.
-    fn ranker(&self) -> Result<&Ranker> {
-        let is_right = |pair| self.review.is_right(pair);
-        once(&self.ranker, || {
-            self.vectors().ranker().with_reviews(
-                self.review.base(),
-                self.vectors(),
-                &self.reviewed(),
-                is_right,
-            )
-        })
+    /// The wordnet's links that the ranker doubts, worst first.
+    pub(crate) fn doubts(&self) -> Result<Vec<Candidate>> {
+        let ranker = self.vectors().ranker();
+        let candidate = |doubt: Doubt| Candidate {
+            pair: doubt.pair,
+            confidence: Some(doubt.probability),
+        };
+        let doubts = ranker.doubts(self.review.base(), self.vectors())?;
+        Ok(doubts.into_iter().map(candidate).collect())
     }
 
-    /// The wordnet's links that the ranker doubts, worst first, as indexes of senses.
-    pub fn doubts(&self) -> Result<Vec<(usize, usize)>> {
-        self.vectors()
-            .ranker()
-            .doubts(self.review.base(), self.vectors())
-    }
-
-    /// For each of `senses`, the nearest sense of each of the `n` nearest other lemmas. Senses are
-    /// indexes into [`Lexicon::senses`].
-    pub fn nearest_senses(&self, senses: &[usize], n: usize) -> Result<Vec<Vec<usize>>> {
+    /// For each of `senses`, the nearest sense of each of the `n` nearest other lemmas.
+    pub fn nearest_senses(&self, senses: &[SenseIndex], n: usize) -> Result<Vec<Vec<SenseIndex>>> {
         Ok(self.index()?.nearest(self.lexicon(), senses, n))
     }
 
-    pub(crate) fn index(&self) -> Result<&SenseIndex> {
+    pub(crate) fn index(&self) -> Result<&NearestSenses> {
         once(&self.senses.index, || {
-            SenseIndex::new(self.lexicon(), self.vectors())
+            NearestSenses::new(self.lexicon(), self.vectors())
         })
     }
 
@@ -150,16 +145,48 @@ impl Linker {
 
     /// All sense pairs of two lemmas, best first.
     pub fn rank(&self, word: &str, head: &str, method: Method) -> Result<Ranking> {
-        self.ranker()?
-            .rank(self.lexicon(), self.vectors(), word, head, method)
+        let ranker = self.vectors().ranker();
+        ranker.rank(self.review.base(), self.vectors(), word, head, method)
     }
 
-    /// Links that the wordnet lacks, best first.
+    /// Only these pairs, best first.
+    pub fn rank_pairs(&self, pairs: &[SensePair], method: Method) -> Result<Vec<Pair>> {
+        let ranker = self.vectors().ranker();
+        ranker.rank_pairs(self.review.base(), self.vectors(), pairs, method)
+    }
+
+    /// Links that the wordnet lacks and that nobody has judged, best first.
     pub fn suggest(&self, method: Method, classical: Classical) -> Result<Vec<Suggestion>> {
-        let (lexicon, morphology) = (self.lexicon(), &self.morphology(classical)?);
+        Ok(self.suggestions(method, classical)?.open)
+    }
+
+    /// Those of the best method, and among them the ones that an undo would open again.
+    pub(crate) fn all_suggestions(&self) -> Result<Vec<Suggestion>> {
+        let Suggestions { mut open, closed } =
+            self.suggestions(Method::Best, Classical::default())?;
+        open.extend(closed);
+        let confidence = |link: &Suggestion| link.confidence.unwrap_or(0.0);
+        open.sort_by(|a, b| confidence(b).total_cmp(&confidence(a)));
+        Ok(open)
+    }
+
+    fn suggestions(&self, method: Method, classical: Classical) -> Result<Suggestions> {
+        let morphology = self.workspace.morphology(classical)?;
+        let vectors = self.vectors();
+        let reviewed = Reviewed {
+            lexicon: self.lexicon(),
+            is_open: &|pair| self.review.is_open(pair),
+            outcome: &|pair| self.review.is_right(pair),
+        };
         match method {
-            Method::Paper => paper::suggest(lexicon, self.vectors(), morphology),
-            Method::Best => best::suggest(lexicon, self.vectors(), self.ranker()?, morphology),
+            Method::Best => {
+                let base = self.review.base();
+                best::suggest(base, vectors, vectors.ranker(), &morphology, &reviewed)
+            }
+            Method::Paper => Ok(Suggestions {
+                open: paper::suggest(vectors, &morphology, &reviewed)?,
+                closed: Vec::new(),
+            }),
         }
     }
 
@@ -176,35 +203,17 @@ impl Linker {
         job: &Job,
     ) -> Result<Vec<LinkEvaluation>> {
         let sets = match gold {
-            GoldSource::Reviews => vec![self.reviewed()],
+            GoldSource::Reviews => vec![self.reviewed_gold()],
             GoldSource::Wordnet => Gold::of_wordnet(self.review.base()).into(),
             GoldSource::File(path, options) => vec![Gold::read(path, options, self.lexicon())?],
         };
         ciyi_senses::evaluate(
             self.review.base(),
             self.vectors(),
-            &self.morphology(classical)?,
+            &self.workspace.morphology(classical)?,
             &sets,
             job,
         )
-    }
-
-    /// The workspace's dictionary and the counts of its model `word`, as far as it has them.
-    fn morphology(&self, classical: Classical) -> Result<Morphology> {
-        let model = match self.workspace.model(Some("word")) {
-            Err(Error::Missing(_)) => None,
-            model => Some(model?),
-        };
-        let count = move |word: &str| {
-            model
-                .as_ref()
-                .and_then(|model| model.count(model.find(word)?))
-        };
-        Ok(Morphology {
-            dictionary: Dictionary::load(&self.workspace.dictionary_slot())?,
-            classical,
-            frequency: Box::new(move |word| count(word).unwrap_or(0)),
-        })
     }
 }
 

@@ -1,12 +1,12 @@
 //! Reviewers' decisions, and the lexicon as they leave it.
 
-use std::io::BufRead;
-use std::path::Path;
+use std::sync::Arc;
 
-use ciyi_base::{IoContext, Job, Output, ReadOptions, Result, spreadsheet};
-use ciyi_review::{Author, Decision, Definition, Log, Proposal, Review, SHEET_COLUMNS, read_sheet};
-use ciyi_senses::{Classical, Method, Suggestion};
-use ciyi_wordnet::{Change, Edit, Lexicon, Relation};
+use ciyi_base::{Job, Result};
+use ciyi_review::{Desk, IdPair, Review, Tally};
+use ciyi_senses::{Accuracy, Classical, Method};
+use ciyi_wordnet::{Change, Edit, Lexicon, Link, Relation, Through};
+use serde::Serialize;
 
 use crate::Workspace;
 
@@ -20,83 +20,19 @@ pub fn login_name() -> String {
 }
 
 impl Workspace {
-    /// The log of decisions.
-    pub fn log(&self) -> Log {
-        Log::new(self.root().join("review.sqlite"))
+    /// The desk at which its reviewers work.
+    pub fn desk(&self) -> Desk {
+        Desk::new(self.root(), self.wordnet_slot())
     }
 
     /// The log applied to the imported lexicon.
-    pub fn review(&self) -> Result<Review> {
-        Ok(Review::new(
-            &self.imported_lexicon()?,
-            self.log().decisions()?,
-        ))
+    pub fn review(&self) -> Result<Arc<Review>> {
+        self.desk().review()
     }
 
     /// The lexicon with reviewers' decisions applied.
     pub fn lexicon(&self) -> Result<Lexicon> {
         Ok(self.review()?.lexicon().clone())
-    }
-
-    /// Logs verdicts as one batch. Once this returns, they are on the disk.
-    pub fn decide(&self, author: &Author, proposals: &[Proposal]) -> Result<Vec<Decision>> {
-        self.log()
-            .decide(&self.imported_lexicon()?, author, proposals)
-    }
-
-    /// Logs a new or corrected sense, with its link if it has one.
-    pub fn define(&self, author: &Author, definition: &Definition) -> Result<Vec<Decision>> {
-        self.log()
-            .define(&self.imported_lexicon()?, author, definition)
-    }
-
-    /// Writes the whole log, a decision on each line.
-    pub fn export_log(&self, mut output: Output) -> Result<usize> {
-        let decisions = self.log().decisions()?;
-        for decision in &decisions {
-            output.put((serde_json::to_string(decision).expect("plain data") + "\n").as_bytes())?;
-        }
-        output.finish().map(|()| decisions.len())
-    }
-
-    /// Merges an exported log, or logs the verdicts of a sheet as the author's. Returns what is new.
-    pub fn import_decisions(
-        &self,
-        path: &Path,
-        options: ReadOptions,
-        author: &Author,
-    ) -> Result<Vec<Decision>> {
-        let first_line = || {
-            ciyi_base::open(path)?
-                .split(b'\n')
-                .next()
-                .transpose()
-                .at(path)
-        };
-        if path != Path::new("-")
-            && first_line()?.is_none_or(|line| line.iter().take(6).any(|&byte| byte == b'{'))
-        {
-            return self.log().merge(path, options);
-        }
-        let review = self.review()?;
-        let mut proposals = read_sheet(path, options, review.lexicon())?;
-        // A sheet is often imported again after more of it is filled in.
-        proposals.retain(|new| {
-            let pair = review
-                .lexicon()
-                .index_of(&new.hyponym)
-                .zip(review.lexicon().index_of(&new.hypernym));
-            let mut opinions = pair
-                .and_then(|pair| review.judgements().get(&pair))
-                .into_iter()
-                .flat_map(|j| &j.opinions);
-            author.settles
-                || !opinions.any(|old| {
-                    (&old.reviewer, old.verdict, &old.note)
-                        == (&author.reviewer, new.verdict, &new.note)
-                })
-        });
-        self.decide(author, &proposals)
     }
 
     /// The changes to export: those that reviewers agree on, and perhaps the suggestions that
@@ -108,25 +44,23 @@ impl Workspace {
         job: &Job,
     ) -> Result<Vec<Edit>> {
         if let held @ 1.. = review.unsettled().count() {
-            job.warn(format!("{held} links are held back, as disputed or cyclic; see `ciyi relations log --unsettled`"));
+            job.warn(format!(
+                "links held back as disputed or cyclic: {held}; see `ciyi relations log --unsettled`"
+            ));
         }
-        let (mut edits, mut lexicon) = (review.edits().to_vec(), review.lexicon().clone());
-        let suggestions =
-            with_unreviewed.then(|| self.linker()?.suggest(Method::Best, Classical::default()));
-        for link in suggestions.transpose()?.unwrap_or_default() {
-            let (source, target) = (
-                lexicon.require_sense(&link.hyponym)?,
-                lexicon.require_sense(&link.hypernym)?,
-            );
-            if lexicon
-                .cycle_from(source, Relation::Hypernym, target)
-                .is_none()
-            {
-                lexicon.link(source, Relation::Hypernym, target);
+        let mut edits = review.edits();
+        if !with_unreviewed {
+            return Ok(edits);
+        }
+        let mut lexicon = review.lexicon().clone();
+        for link in self.linker()?.suggest(Method::Best, Classical::default())? {
+            let pair = IdPair::new(&link.hyponym, &link.hypernym).find(&lexicon)?;
+            let is_sound = lexicon.cycle_through(pair, Through::Equivalents).is_none();
+            if is_sound && !lexicon.has_hypernym(pair) {
+                lexicon.add_link(Link::new(Relation::Hypernym, pair));
                 edits.push(Edit {
-                    source,
+                    pair,
                     relation: Relation::Hypernym,
-                    target,
                     change: Change::Unreviewed,
                     reviewers: String::new(),
                     time: String::new(),
@@ -138,53 +72,52 @@ impl Workspace {
         }
         Ok(edits)
     }
-
-    /// A line for each decision whose senses have gone or changed.
-    pub(crate) fn stale_decisions(&self) -> Result<Vec<String>> {
-        match self.log().version()? {
-            0 => Ok(Vec::new()),
-            _ => Ok(self.review()?.stale()),
-        }
-    }
 }
 
-/// Suggestions as CSV for Excel, with an empty column for verdicts.
-pub fn review_sheet<'a>(
-    lexicon: &Lexicon,
-    suggestions: impl IntoIterator<Item = &'a Suggestion>,
-) -> Vec<u8> {
-    let header = SHEET_COLUMNS.into_iter().chain([
-        "word's definition",
-        "head's definition",
-        "structure",
-        "reason",
-    ]);
-    let definition = |id| lexicon.sense(id).map_or("", |sense| &sense.definition);
-    let rows = suggestions.into_iter().map(|link| {
-        let confidence = link
-            .confidence
-            .map(|confidence| format!("{confidence:.3}"))
-            .unwrap_or_default();
-        let read_back = [
-            "",
-            "",
-            &link.word,
-            &link.head,
-            &link.hyponym,
-            &link.hypernym,
-            &confidence,
-        ];
-        let shown = [
-            definition(&link.hyponym),
-            definition(&link.hypernym),
-            &link.structure.structure,
-            &link.reason.to_string(),
-        ];
-        read_back
-            .into_iter()
-            .chain(shown)
-            .map(String::from)
-            .collect()
-    });
-    spreadsheet(std::iter::once(header.map(String::from).collect()).chain(rows))
+/// The reviewed suggestions in one range of confidence.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Band {
+    /// The range's lower end.
+    pub low: f32,
+    /// Its upper end.
+    pub high: f32,
+    /// How many there are.
+    pub n: usize,
+    /// How many of them stand accepted.
+    pub accepted: usize,
+    /// That as a share.
+    pub right: Option<Accuracy>,
+}
+
+/// How the suggestions that were reviewed have fared.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ReviewedAccuracy {
+    /// By confidence, from the top.
+    pub bands: Vec<Band>,
+    /// In all.
+    pub all: Band,
+}
+
+impl ReviewedAccuracy {
+    /// That of a review.
+    pub fn of(review: &Review) -> Self {
+        let band = |tally: &Tally| Band {
+            low: tally.low,
+            high: tally.high,
+            n: tally.reviewed,
+            accepted: tally.accepted,
+            right: Accuracy::of(tally.accepted as f64, tally.reviewed),
+        };
+        let tallies = review.tallies();
+        let all = Tally {
+            low: 0.0,
+            high: 1.0,
+            reviewed: tallies.iter().map(|tally| tally.reviewed).sum(),
+            accepted: tallies.iter().map(|tally| tally.accepted).sum(),
+        };
+        Self {
+            bands: tallies.iter().map(band).collect(),
+            all: band(&all),
+        }
+    }
 }

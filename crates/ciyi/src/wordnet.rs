@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use ciyi_base::{Job, Output, ReadOptions, Result};
+use ciyi_review::Review;
 use ciyi_wordnet::{
-    Dictionary, DictionarySummary, ExportReport, Format, ImportReport, Lexicon, Relation, Saved,
-    Summary,
+    Dictionary, DictionarySummary, ExportReport, Format, ImportReport, Lexicon, Neighbour,
+    Relation, Saved, SenseIndex, Summary,
 };
 use serde::Serialize;
 
@@ -52,11 +53,16 @@ impl Workspace {
                 .map(Import::Dictionary);
         }
         let (lexicon, report) = ciyi_wordnet::import(path, read, job)?;
+        // Reading the log migrates one of format 1, which takes the lexicon that it was made on.
+        let has_decisions = !self.desk().events()?.is_empty();
+        let saved = lexicon.save(&self.wordnet_slot(), force, job)?;
+        let review = has_decisions.then(|| self.review()).transpose()?;
+        let stored = self.wordnet_slot().manifest::<Summary>()?;
         Ok(Import::Lexicon(Imported {
-            saved: lexicon.save(&self.wordnet_slot(), force, job)?,
-            lexicon: lexicon.summary(),
+            saved,
+            lexicon: stored.map_or_else(|| lexicon.summary(), |manifest| manifest.meta),
             report,
-            stale_decisions: self.stale_decisions()?,
+            stale_decisions: review.map(|review| review.stale()).unwrap_or_default(),
         }))
     }
 
@@ -70,7 +76,7 @@ impl Workspace {
         job: &Job,
     ) -> Result<ExportReport> {
         let imported = Lexicon::load_for_export(&self.wordnet_slot())?;
-        let review = ciyi_review::Review::new(&imported, self.log().decisions()?);
+        let review = Review::new(&imported, self.desk().events()?);
         review
             .base()
             .export(&self.edits(&review, with_unreviewed, job)?, format, output)
@@ -121,13 +127,13 @@ pub struct Related<'a> {
 
 /// The entry of every lemma that `word` may stand for.
 pub fn entries<'a>(lexicon: &'a Lexicon, word: &str) -> Result<Vec<Entry<'a>>> {
-    let related = |&(relation, other): &(Relation, usize)| Related {
-        relation,
-        lemma: &lexicon.senses()[other].lemma,
-        id: &lexicon.senses()[other].id,
+    let related = |neighbour: &Neighbour| Related {
+        relation: neighbour.relation,
+        lemma: &lexicon[neighbour.sense].lemma,
+        id: &lexicon[neighbour.sense].id,
     };
-    let view = |&index: &usize| {
-        let sense = &lexicon.senses()[index];
+    let view = |&index: &SenseIndex| {
+        let sense = &lexicon[index];
         SenseView {
             id: &sense.id,
             zhuyin: sense.zhuyin.as_deref(),

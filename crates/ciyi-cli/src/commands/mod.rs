@@ -1,6 +1,7 @@
 //! The commands. Each module has its commands' flags, and prints their results.
 
 mod corpus;
+mod log;
 mod relations;
 mod review;
 mod senses;

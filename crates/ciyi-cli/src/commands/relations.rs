@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use ciyi::plot::draw_errors;
 use ciyi::{
-    Accuracy, Classical, Column, Confident, Error, GoldSource, Lexicon, LinkEvaluation, Method,
-    Ranking, Result, Suggestion,
+    Accuracy, Card, Classical, Column, Confident, Error, GoldSource, Lexicon, LinkEvaluation,
+    Method, Ranking, Result, Suggestion,
 };
 use clap::Subcommand;
 
 use super::Context;
+use super::log::write_sheet;
 use crate::args::{PlotArgs, ReadArgs};
 use crate::printer::{measure, table};
 
@@ -19,6 +20,8 @@ pub enum Relations {
     Model(ModelCommand),
     #[command(flatten)]
     Review(super::review::Command),
+    #[command(flatten)]
+    Log(super::log::Command),
 }
 
 impl Relations {
@@ -26,6 +29,7 @@ impl Relations {
         match self {
             Self::Model(command) => command.run(context),
             Self::Review(command) => command.run(context),
+            Self::Log(command) => command.run(context),
         }
     }
 }
@@ -93,14 +97,12 @@ pub struct StructureArgs {
 }
 
 impl ModelCommand {
-    pub fn run(
-        self,
-        Context {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let Context {
             workspace,
             job,
             out,
-        }: &mut Context,
-    ) -> Result<()> {
+        } = context;
         let linker = workspace.linker()?;
         let lexicon = linker.lexicon();
         match self {
@@ -168,16 +170,8 @@ impl ModelCommand {
                 let mut suggestions = linker.suggest(method, structure.classical)?;
                 suggestions.truncate(n.unwrap_or(usize::MAX));
                 if let Some(path) = sheet {
-                    let mut output = out.file(&path, force)?;
-                    output.put(&ciyi::review_sheet(lexicon, &suggestions))?;
-                    output.finish()?;
-                    let next = format!(
-                        "Fill in the verdicts, and then run: ciyi relations import {path:?}"
-                    );
-                    return out.print(
-                        &serde_json::json!({ "suggestions": suggestions.len() }),
-                        |_| next,
-                    );
+                    let cards: Vec<_> = suggestions.into_iter().map(Card::from).collect();
+                    return write_sheet(lexicon, &cards, &path, force, context);
                 }
                 out.print_each(&suggestions, |suggestions| {
                     suggestions_table(lexicon, suggestions)
@@ -250,13 +244,15 @@ fn suggestions_table(lexicon: &Lexicon, suggestions: &[Suggestion]) -> String {
     )
 }
 
+/// A share and its interval, or a dash for none.
+pub fn describe_accuracy(accuracy: Option<Accuracy>) -> String {
+    accuracy.map_or_else(
+        || "-".into(),
+        |a| format!("{:.3} ({:.2}–{:.2})", a.value, a.low, a.high),
+    )
+}
+
 fn evaluation_table(evaluation: &LinkEvaluation) -> String {
-    let show = |accuracy: Option<Accuracy>| {
-        accuracy.map_or_else(
-            || "-".into(),
-            |a| format!("{:.3} ({:.2}–{:.2})", a.value, a.low, a.high),
-        )
-    };
     let sizes = evaluation
         .columns
         .iter()
@@ -268,7 +264,7 @@ fn evaluation_table(evaluation: &LinkEvaluation) -> String {
         let cells = evaluation
             .columns
             .iter()
-            .map(|column| show(column.cells()[row]));
+            .map(|column| describe_accuracy(column.cells()[row]));
         std::iter::once(Column::ROWS[row].into())
             .chain(cells)
             .collect()
@@ -277,7 +273,7 @@ fn evaluation_table(evaluation: &LinkEvaluation) -> String {
         words.map_or_else(String::new, |w| {
             format!(
                 "The top link is right for {} of {which} {} words, with mean confidence {:.2}.\n",
-                show(w.right),
+                describe_accuracy(w.right),
                 w.n,
                 w.expected
             )

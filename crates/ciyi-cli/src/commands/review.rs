@@ -1,13 +1,16 @@
-//! The commands of `relations` that make and show decisions.
+//! The commands of `relations` that make decisions.
 
 use std::path::PathBuf;
 
-use ciyi::{Author, Decision, Proposal, Result, Verdict, login_name};
+use ciyi::{
+    Answer, Author, Effect, IdPair, Outcome, Proposal, Request, Result, Undo, Verdict, login_name,
+};
 use clap::{Args, Subcommand};
 
 use super::Context;
+use super::log::log_table;
 use crate::args::ReadArgs;
-use crate::printer::{count, table};
+use crate::printer::count;
 
 #[derive(Args)]
 pub struct AuthorArgs {
@@ -17,19 +20,46 @@ pub struct AuthorArgs {
     /// Override what others have said, which settles a disagreement
     #[arg(long)]
     settle: bool,
+    /// Say what would be logged and changed, and do nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
 impl AuthorArgs {
-    pub fn author(self) -> Author {
+    fn author(&self) -> Author {
         Author {
-            reviewer: self.reviewer.unwrap_or_else(login_name),
+            reviewer: self.reviewer.clone().unwrap_or_else(login_name),
             settles: self.settle,
+            token: None,
         }
+    }
+
+    /// Carries out a request, and prints what came of it.
+    pub fn act(&self, request: &Request, context: &mut Context) -> Result<()> {
+        let desk = context.workspace.desk();
+        let outcome = match self.dry_run {
+            true => desk.review()?.preview(&self.author(), request)?,
+            false => desk.act(&self.author(), request)?,
+        };
+        let heading = match (request, self.dry_run) {
+            _ if outcome.is_repeat => "Logged before",
+            (Request::Undo(_), true) => "Would undo",
+            (Request::Undo(_), false) => "Undone",
+            (Request::Redo(_), true) => "Would redo",
+            (Request::Redo(_), false) => "Redone",
+            (_, true) => "Would log",
+            (_, false) => "Logged",
+        };
+        let next = match request {
+            Request::Undo(_) if !self.dry_run => "To bring it back: ciyi relations redo",
+            _ => "",
+        };
+        print(&outcome, heading, next, context)
     }
 }
 
 #[derive(Args)]
-pub struct VerdictArgs {
+pub struct CardArgs {
     /// The id of the more specific sense
     hyponym: String,
     /// The id of the more general sense
@@ -37,38 +67,65 @@ pub struct VerdictArgs {
     /// A note to keep with the decision
     #[arg(long, default_value = "", hide_default_value = true)]
     note: String,
+    /// The confidence with which the link was suggested, so that it counts in `relations accuracy`
+    #[arg(long, value_name = "P")]
+    confidence: Option<f32>,
     #[command(flatten)]
     author: AuthorArgs,
+}
+
+impl CardArgs {
+    fn answer(self, answer: Answer, context: &mut Context) -> Result<()> {
+        let proposal = Proposal {
+            confidence: self.confidence,
+            note: self.note,
+            ..Proposal::new(IdPair::new(&self.hyponym, &self.hypernym), answer)
+        };
+        self.author.act(&Request::Judge(proposal), context)
+    }
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Say that one sense is a kind of another
-    Accept(VerdictArgs),
+    Accept(CardArgs),
     /// Say that it is not; this also retracts a link that the wordnet has
     Reject {
         #[command(flatten)]
-        verdict: VerdictArgs,
+        card: CardArgs,
         /// No sense of the word is a kind of any sense of the head
         #[arg(long)]
         not_a_kind: bool,
-        /// The two senses are synonyms
+        /// The two senses are synonyms, which joins their synsets
         #[arg(long, conflicts_with = "not_a_kind")]
         synonyms: bool,
     },
+    /// Say that a link runs the other way
+    Reverse(CardArgs),
+    /// Say that another pair of senses is right in place of a link or a suggestion
+    Move {
+        #[command(flatten)]
+        card: CardArgs,
+        /// The id of the right hyponym
+        new_hyponym: String,
+        /// The id of the right hypernym
+        new_hypernym: String,
+    },
     /// Take back your last decision
-    Undo(AuthorArgs),
-    /// List every decision
-    Log {
-        /// Only the opinions on links that are held back
-        #[arg(long)]
-        unsettled: bool,
-        /// Write the whole log to a file, for `relations import` in another workspace
-        #[arg(long, value_name = "FILE", conflicts_with = "unsettled")]
-        export: Option<PathBuf>,
-        /// Replace that file if it exists
-        #[arg(long, requires = "export")]
-        force: bool,
+    Undo {
+        /// Take back this batch of yours, from `relations log --json`
+        #[arg(long, value_name = "ID")]
+        batch: Option<String>,
+        #[command(flatten)]
+        author: AuthorArgs,
+    },
+    /// Bring back what you last took back
+    Redo {
+        /// Bring back this batch of yours, from `relations log --json`
+        #[arg(long, value_name = "ID")]
+        batch: Option<String>,
+        #[command(flatten)]
+        author: AuthorArgs,
     },
     /// Merge an exported log, or take the verdicts of a sheet from `relations suggest --sheet`
     Import {
@@ -81,115 +138,65 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, Context { workspace, out, .. }: &mut Context) -> Result<()> {
-        let decide = |verdict,
-                      VerdictArgs {
-                          hyponym,
-                          hypernym,
-                          note,
-                          author,
-                      }| {
-            let proposal = Proposal {
-                verdict,
-                hyponym,
-                hypernym,
-                method: "manual".into(),
-                confidence: None,
-                note,
-            };
-            workspace.decide(&author.author(), &[proposal])
-        };
-        let (heading, decisions) = match self {
-            Self::Accept(verdict) => ("Logged", decide(Verdict::Accept, verdict)?),
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        match self {
+            Self::Accept(card) => card.answer(Answer::Verdict(Verdict::Accept), context),
             Self::Reject {
-                verdict,
-                not_a_kind: true,
-                ..
-            } => ("Logged", decide(Verdict::NotAKind, verdict)?),
-            Self::Reject {
-                verdict,
-                synonyms: true,
-                ..
-            } => ("Logged", decide(Verdict::Synonyms, verdict)?),
-            Self::Reject { verdict, .. } => ("Logged", decide(Verdict::Reject, verdict)?),
-            Self::Undo(author) => ("Undone", workspace.log().undo(&author.author().reviewer)?),
-            Self::Import { file, author, read } => (
-                "New",
-                workspace.import_decisions(&file, read.options(), &author.author())?,
+                card,
+                not_a_kind,
+                synonyms,
+            } => card.answer(Answer::rejection(not_a_kind, synonyms), context),
+            Self::Reverse(card) => card.answer(Answer::Reverse, context),
+            Self::Move {
+                card,
+                new_hyponym,
+                new_hypernym,
+            } => card.answer(
+                Answer::Instead(IdPair::new(&new_hyponym, &new_hypernym)),
+                context,
             ),
-            Self::Log {
-                export: Some(path),
-                force,
-                ..
-            } => {
-                let written = workspace.export_log(out.file(&path, force)?)?;
-                let summary = serde_json::json!({ "decisions": written });
-                return out.print(&summary, |_| {
-                    format!("Wrote {} decisions to {}.", count(written), path.display())
-                });
+            Self::Undo { batch, author } => author.act(
+                &Request::Undo(batch.map_or(Undo::Last, Undo::Batch)),
+                context,
+            ),
+            Self::Redo { batch, author } => author.act(&Request::Redo(batch), context),
+            Self::Import { file, author, read } => {
+                let desk = context.workspace.desk();
+                let outcome =
+                    desk.import(&file, read.options(), &author.author(), author.dry_run)?;
+                let heading = if author.dry_run {
+                    "Would be new"
+                } else {
+                    "New"
+                };
+                print(&outcome, heading, "", context)
             }
-            Self::Log {
-                unsettled: false, ..
-            } => ("Decisions", workspace.log().decisions()?),
-            Self::Log { .. } => {
-                let review = workspace.review()?;
-                (
-                    "Unsettled",
-                    review
-                        .unsettled()
-                        .flat_map(|judgement| judgement.opinions.clone())
-                        .collect(),
-                )
-            }
-        };
-        out.print_each(&decisions, |decisions| {
-            format!(
-                "{heading}: {}\n{}",
-                count(decisions.len()),
-                log_table(decisions)
-            )
-        })
+        }
     }
 }
 
-pub fn log_table(decisions: &[Decision]) -> String {
-    if decisions.is_empty() {
-        return String::new();
+fn print(outcome: &Outcome, heading: &str, next: &str, context: &mut Context) -> Result<()> {
+    for warning in &outcome.warnings {
+        context.job.warn(warning);
     }
-    let rows = decisions.iter().map(|d| {
-        let time = d
-            .time
-            .chars()
-            .take(19)
-            .collect::<String>()
-            .replace('T', " ");
-        let (lower, upper) = (
-            format!("{} {}", d.hyponym, d.word),
-            format!("{} {}", d.hypernym, d.head),
-        );
-        vec![
-            time,
-            d.reviewer.clone(),
-            d.verdict.name().into(),
-            lower,
-            upper,
-            d.method.clone(),
-            d.wording
-                .as_ref()
-                .map_or(&d.note, |wording| &wording.definition)
-                .clone(),
-        ]
-    });
-    table(
-        &[
-            "time (UTC)",
-            "reviewer",
-            "verdict",
-            "hyponym",
-            "hypernym",
-            "method",
-            "note",
-        ],
-        rows,
-    )
+    context.out.print_each(&outcome.decisions, |decisions| {
+        let number = count(decisions.len());
+        let changes = describe_effects(&outcome.effects);
+        format!(
+            "{heading}: {number}\n{}{changes}{next}",
+            log_table(decisions)
+        )
+    })
+}
+
+fn describe_effects(effects: &[Effect]) -> String {
+    let lines = effects.iter().map(|effect| format!("  {effect}\n"));
+    match effects.len() {
+        0 => "Changes to the wordnet: none\n".into(),
+        n => format!(
+            "Changes to the wordnet: {}\n{}",
+            count(n),
+            lines.collect::<String>()
+        ),
+    }
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::review::{AuthorArgs, log_table};
 use ciyi::{
-    Definition, Entry, ExportReport, Import, Imported, Problem, Result, Summary, Treatment,
-    WordnetFormat,
+    Definition, Entry, ExportReport, Import, Imported, Problem, Request, Result, Summary,
+    Treatment, WordnetFormat,
 };
 use clap::Subcommand;
 
 use super::Context;
+use super::review::AuthorArgs;
 use crate::args::ReadArgs;
 use crate::printer::{count, table};
 
@@ -37,9 +37,12 @@ pub enum Command {
         /// What it means
         #[arg(long, value_name = "TEXT", required_unless_present = "sense")]
         definition: Option<String>,
-        /// A sentence that uses it; give it once for each
+        /// A sentence that uses it; give it once for each. With --sense, these replace all others
         #[arg(long = "example", value_name = "SENTENCE")]
         examples: Option<Vec<String>>,
+        /// A sentence to add to those that it has
+        #[arg(long = "add-example", value_name = "SENTENCE")]
+        add_examples: Vec<String>,
         /// Its tags, such as Na or VC [default: its hypernym's]
         #[arg(long)]
         pos: Option<String>,
@@ -64,14 +67,12 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(
-        self,
-        Context {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let Context {
             workspace,
             job,
             out,
-        }: &mut Context,
-    ) -> Result<()> {
+        } = context;
         match self {
             Self::Import { path, force, read } => out.print(
                 &workspace.import_wordnet(&path, read.options(), force, job)?,
@@ -82,6 +83,7 @@ impl Command {
                 sense,
                 definition,
                 examples,
+                add_examples,
                 pos,
                 hypernym,
                 author,
@@ -92,9 +94,11 @@ impl Command {
                     pos,
                     definition,
                     examples,
+                    add_examples,
                     hypernym,
+                    seen: None,
                 };
-                out.print_each(&workspace.define(&author.author(), &definition)?, log_table)
+                author.act(&Request::Define(definition), context)
             }
             Self::Check => out.print(
                 &workspace.lexicon()?.check()[..],
@@ -177,7 +181,7 @@ pub fn describe_import(import: &Import) -> String {
     let stale = match stale_decisions.len() {
         0 => String::new(),
         n => format!(
-            "{n} decisions need a new look:\n  {}\n\n",
+            "Decisions that need a new look: {n}\n  {}\n\n",
             stale_decisions.join("\n  ")
         ),
     };

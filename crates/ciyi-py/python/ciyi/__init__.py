@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, overload
 
 from ciyi import _ciyi
-from ciyi._ciyi import Encoder, Tagger, set_threads
+from ciyi._ciyi import Encoder, Reviewer, Tagger, set_threads
 from ciyi.vectors import Map, Vectors
 
-__all__ = ["Encoder", "Map", "Tagger", "Vectors", "Workspace", "segment", "set_threads"]
+__all__ = ["Encoder", "Map", "Reviewer", "Tagger", "Vectors", "Workspace", "segment", "set_threads"]
 
 Unit = Literal["word", "char", "pinyin"]
 

@@ -10,6 +10,7 @@ _Path: TypeAlias = str | PathLike[str]
 _Json: TypeAlias = dict[str, Any]
 _Method: TypeAlias = Literal["paper", "best"]
 _Precision: TypeAlias = Literal["int8", "f32"]
+_Queue: TypeAlias = Literal["suggested", "doubted", "disputed", "accepted", "rejected"]
 
 def main() -> int: ...
 def set_threads(threads: int) -> None: ...
@@ -43,6 +44,52 @@ class Model:
     ) -> list[tuple[str, float]]: ...
     def near(self, query: str, n: int) -> _Json: ...
     def svg(self, query: str, n: int, dimensions: int) -> str: ...
+
+class Reviewer:
+    @property
+    def name(self) -> str: ...
+    def accept(
+        self, hyponym: str, hypernym: str, *, note: str = "", confidence: float | None = None
+    ) -> _Json: ...
+    def reject(
+        self,
+        hyponym: str,
+        hypernym: str,
+        *,
+        not_a_kind: bool = False,
+        synonyms: bool = False,
+        note: str = "",
+        confidence: float | None = None,
+    ) -> _Json: ...
+    def reverse(
+        self, hyponym: str, hypernym: str, *, note: str = "", confidence: float | None = None
+    ) -> _Json: ...
+    def move(
+        self,
+        hyponym: str,
+        hypernym: str,
+        new_hyponym: str,
+        new_hypernym: str,
+        *,
+        note: str = "",
+        confidence: float | None = None,
+    ) -> _Json: ...
+    def define(
+        self,
+        word: str = "",
+        definition: str | None = None,
+        *,
+        sense: str | None = None,
+        examples: Sequence[str] | None = None,
+        add_examples: Sequence[str] | None = None,
+        pos: str | None = None,
+        hypernym: str | None = None,
+    ) -> _Json: ...
+    def undo(self, batch: str | None = None) -> _Json: ...
+    def redo(self, batch: str | None = None) -> _Json: ...
+    def import_decisions(
+        self, path: _Path, *, encoding: str | None = None, skip_invalid: bool = False
+    ) -> _Json: ...
 
 class Workspace:
     def __init__(self, path: _Path | None = None) -> None: ...
@@ -96,6 +143,26 @@ class Workspace:
     def build_senses(self, model: _Path | None = None, precision: _Precision = "int8") -> _Json: ...
     def rank(self, word: str, head: str, method: _Method = "best") -> _Json: ...
     def suggest(self, n: int | None = None, method: _Method = "best") -> list[_Json]: ...
+    def reviewer(
+        self, name: str | None = None, *, settle: bool = False, dry_run: bool = False
+    ) -> Reviewer: ...
+    def queue(
+        self,
+        status: _Queue = "suggested",
+        n: int | None = None,
+        *,
+        word: str | None = None,
+        head: str | None = None,
+        structure: str | None = None,
+        confidence: float | None = None,
+    ) -> list[_Json]: ...
+    def log(self, *, sense: str | None = None, unsettled: bool = False) -> list[_Json]: ...
+    def accuracy(self) -> _Json: ...
+    def export_log(self, path: _Path, *, force: bool = False) -> int: ...
+    def restore_log(self) -> list[_Json]: ...
+    def export_wordnet(
+        self, path: _Path, *, unreviewed: bool = False, force: bool = False
+    ) -> _Json: ...
     @overload
     def tag(self, text: str) -> list[_Json]: ...
     @overload

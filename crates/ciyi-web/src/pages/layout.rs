@@ -84,7 +84,7 @@ impl Layout {
                                 a href=(path) aria-current=[(section == self.section).then_some("page")] { (label) }
                             }
                         }
-                        nav.segments aria-label=(l.t("Language", "界面语言", "介面語言")) {
+                        nav #languages.segments data-part aria-label=(l.t("Language", "界面语言", "介面語言")) {
                             @for other in Language::ALL {
                                 a href=(in_language(other)) lang=(other.tag()) data-language=(other.tag())
                                     aria-current=[(other == l).then_some("true")] { (other.t("EN", "简体", "繁體")) }

@@ -1,8 +1,9 @@
 //! A word's senses in the wordnet.
 
-use ciyi::{Error, Lexicon, Marked, Relation};
+use ciyi::{Error, Lexicon, Marked, Relation, SenseIndex};
 use maud::{Markup, html};
 
+use super::review::address;
 use crate::access::Private;
 use crate::failure::Failure;
 use crate::language::Language;
@@ -32,10 +33,8 @@ pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> 
             return html! { p.hint { (Failure::from(error).for_visitor(&app.rights).error) } };
         }
     };
-    let linker = app.explorer.linker().ok();
-    let lexicon = linker
-        .as_ref()
-        .map_or(review.lexicon(), |linker| linker.lexicon());
+    let linker = app.explorer.linker_of(review.clone()).ok();
+    let lexicon = review.lexicon();
     let mut senses = Vec::new();
     for lemma in words.iter().flat_map(|word| lexicon.lookup(word)) {
         let new = lexicon.senses_of(lemma);
@@ -52,11 +51,10 @@ pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> 
             h2 { (l.t("Senses", "义项", "義項")) " " small { (lexicon.label()) } }
             @if let ([word], true) = (words, app.rights.is_owner) {
                 @let (path, label) = match senses.first() {
-                    Some(_) => ("/define?", l.t("Add a sense", "添加义项", "新增義項")),
-                    None => ("/discover?", l.t("Add this word", "收录这个词", "收錄這個詞")),
+                    Some(_) => ("/define", l.t("Add a sense", "添加义项", "新增義項")),
+                    None => ("/discover", l.t("Add this word", "收录这个词", "收錄這個詞")),
                 };
-                @let word = senses.first().map_or(word, |&sense| &lexicon.senses()[sense].lemma);
-                a.tool.add href={ (path) (serde_urlencoded::to_string([("word", word)]).unwrap_or_default()) } { (label) }
+                a.tool.add href=(address(path, [("word", word)])) { (label) }
             }
             @if senses.is_empty() { p.hint { (l.t("The wordnet does not have this word.", "词网没有收录这个词。", "詞網沒有收錄這個詞。")) } }
             .senses {
@@ -73,23 +71,18 @@ pub(super) fn example(sentence: &Marked, view: &View) -> Markup {
     html! { @for (text, marked) in sentence.parts() { @if marked { mark { (view.show(text)) } } @else { (view.show(text)) } } }
 }
 
-fn card(
+pub(super) fn card(
     lexicon: &Lexicon,
-    index: usize,
-    nearest: &[usize],
+    index: SenseIndex,
+    nearest: &[SenseIndex],
     view: &View,
     can_edit: bool,
     l: Language,
 ) -> Markup {
-    let sense = &lexicon.senses()[index];
-    let number = lexicon
-        .senses_of(&sense.lemma)
-        .iter()
-        .take_while(|&&other| other != index)
-        .count()
-        + 1;
-    let link = |other: usize| {
-        let other = &lexicon.senses()[other];
+    let sense = &lexicon[index];
+    let number = lexicon.place_in_entry(index) + 1;
+    let link = |other: SenseIndex| {
+        let other = &lexicon[other];
         html! { a href={ (view.search(&other.lemma)) "#sense-" (other.id) } title=(view.show(&other.definition)) { (view.show(&other.lemma)) } }
     };
     let examples = |range: &[ciyi::Example]| html! { ul.examples { @for e in range { li { (example(&e.sentence, view)) } } } };
@@ -101,14 +94,17 @@ fn card(
                 @if let Some(zhuyin) = &sense.zhuyin { span.zhuyin { (zhuyin) } }
                 @for tag in &sense.pos { span.tag { (tag) } }
                 span.id { (sense.id) }
-                @if can_edit { a.edit href={ "/define?" (serde_urlencoded::to_string([("sense", &sense.id)]).unwrap_or_default()) } { (l.t("Edit", "修改", "修改")) } }
+                @if can_edit {
+                    a.edit href=(address("/define", [("sense", &sense.id)])) { (l.t("Edit", "修改", "修改")) }
+                    a.edit href=(address("/sense", [("id", &sense.id)])) { (l.t("History", "历史", "歷史")) }
+                }
             }
             p.definition { (view.show(&sense.definition)) }
             (examples(first))
             @if !more.is_empty() { details { summary { (l.t("More examples", "更多例句", "更多例句")) } (examples(more)) } }
             dl.relations {
-                @for links in lexicon.neighbours(index).chunk_by(|a, b| a.0 == b.0) {
-                    dt { (relation_label(links[0].0, l)) } dd { @for &(_, other) in links { (link(other)) } }
+                @for links in lexicon.neighbours(index).chunk_by(|a, b| a.relation == b.relation) {
+                    dt { (relation_label(links[0].relation, l)) } dd { @for other in links { (link(other.sense)) } }
                 }
                 @if !nearest.is_empty() {
                     dt { (l.t("Nearest senses", "最近的义项", "最近的義項")) } dd { @for &other in nearest { (link(other)) } }

@@ -3,21 +3,27 @@
 use axum::http::HeaderMap;
 use axum::response::Response;
 use ciyi::plot::{draw_errors, draw_study};
-use ciyi::{Accuracy, Column, Method, Study};
+use ciyi::{Accuracy, Band, Column, Marked, Method, ReviewedAccuracy, Study};
 use maud::{Markup, html};
 
-use super::{Place, trouble};
+use super::discover::Choice;
+use super::{address, trouble};
 use crate::access::Private;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section};
+use crate::pages::senses::example;
 use crate::server::App;
 use crate::view::{Params, View};
 
 /// Enough for a morning's work; `senses study` lists them all.
 const LISTED: usize = 12;
 
-pub(crate) async fn report(app: App, headers: HeaderMap, Params(place): Params<Place>) -> Response {
-    let layout = Layout::new(&headers, place.lang, Section::Report, &app.rights);
+pub(crate) async fn report(
+    app: App,
+    headers: HeaderMap,
+    Params(choice): Params<Choice>,
+) -> Response {
+    let layout = Layout::new(&headers, choice.lang, Section::Report, &app.rights);
     let answer = move |app: &App| {
         app.rights.require(Private::Wordnet)?;
         let l = layout.language;
@@ -31,7 +37,7 @@ pub(crate) async fn report(app: App, headers: HeaderMap, Params(place): Params<P
         let content = html! { .report { @for part in parts { (part.unwrap_or_else(|error| trouble(app, error, l))) } } };
         Ok(layout.page(
             l.t("Accuracy", "准确率", "準確率"),
-            |other| place.url("/report", |place| place.lang = Some(other)),
+            |other| address("/report", [("lang", other.tag())]),
             content,
         ))
     };
@@ -43,12 +49,15 @@ fn cell(accuracy: Option<Accuracy>) -> Markup {
 }
 
 fn reviewed(app: &App, l: Language) -> ciyi::Result<Markup> {
+    let accuracy = ReviewedAccuracy::of(&*app.explorer.review()?);
+    let row = |name: &str, band: &Band| html! { tr { th { (name) } td.number { (band.n) } (cell(band.right)) } };
     Ok(html! {
         section #reviewed.card {
             h2 { (l.t("Suggestions reviewed so far", "已审核的建议", "已審核的建議")) }
             table {
                 tr { th { (l.t("Confidence", "置信度", "信心值")) } th.number { "n" } th.number { (l.t("Accepted, with 95% interval", "接受率及 95% 区间", "接受率及 95% 區間")) } }
-                @for band in app.explorer.reviewed_accuracy()? { tr { th { (band.low) "–" (band.high) } td.number { (band.n) } (cell(band.right)) } }
+                @for band in &accuracy.bands { (row(&format!("{:.1}–{:.1}", band.low, band.high), band)) }
+                (row(l.t("All", "全部", "全部"), &accuracy.all))
             }
         }
     })
@@ -72,7 +81,8 @@ fn evaluation(app: &App, l: Language) -> ciyi::Result<Markup> {
 }
 
 fn grouping(app: &App, study: &Study, l: Language) -> ciyi::Result<Markup> {
-    let (review, view) = (app.explorer.review()?, View::default());
+    let review = app.explorer.review()?;
+    let view = View::default();
     let link = |id: &str| {
         html! {
             @if let Some(sense) = review.lexicon().sense(id) { a href={ (view.search(&sense.lemma)) "#sense-" (id) } { strong { (sense.lemma) } " " (sense.definition) } }
@@ -82,12 +92,26 @@ fn grouping(app: &App, study: &Study, l: Language) -> ciyi::Result<Markup> {
         section.card.figure {
             h2 { (l.t("How well examples group by sense", "例句按义项聚合的程度", "例句依義項聚合的程度")) " " small { "n = " (study.lemmas) } }
             (draw_study(study))
-            h2 { (l.t("Lemmas that separate worst", "最难区分的词", "最難區分的詞")) }
-            p.chips { @for lemma in study.worst_lemmas.iter().take(2 * LISTED) { a href=(view.search(&lemma.lemma)) { (lemma.lemma) } } }
-            h2 { (l.t("Senses that separate worst", "最难区分的义项", "最難區分的義項")) }
-            table lang="zh" { @for pair in study.worst_pairs.iter().take(LISTED) { tr { @for id in &pair.senses { td { (link(id)) } } } } }
-            h2 { (l.t("Examples that sit nearer another sense", "更接近其他义项的例句", "更接近其他義項的例句")) }
-            table lang="zh" { @for stray in study.stray_examples.iter().take(LISTED) { tr { td { (stray.example) } td { (link(&stray.sense)) } td { "→ " (link(&stray.nearer)) } } } }
+            @if !study.worst_lemmas.is_empty() {
+                h2 { (l.t("Lemmas that separate worst", "最难区分的词", "最難區分的詞")) }
+                p.chips { @for lemma in study.worst_lemmas.iter().take(2 * LISTED) { a href=(view.search(&lemma.lemma)) { (lemma.lemma) } } }
+            }
+            @if !study.worst_pairs.is_empty() {
+                h2 { (l.t("Senses that separate worst", "最难区分的义项", "最難區分的義項")) }
+                table lang="zh" { @for pair in study.worst_pairs.iter().take(LISTED) { tr { @for id in &pair.senses { td { (link(id)) } } } } }
+            }
+            @if !study.stray_examples.is_empty() {
+                h2 { (l.t("Examples that sit nearer another sense", "更接近其他义项的例句", "更接近其他義項的例句")) }
+                table lang="zh" {
+                    @for stray in study.stray_examples.iter().take(LISTED) {
+                        tr {
+                            td { (example(&Marked::parse(&stray.example), &view)) }
+                            td { (link(&stray.sense)) }
+                            td { "→ " (link(&stray.nearer)) }
+                        }
+                    }
+                }
+            }
         }
     })
 }

@@ -2,85 +2,135 @@
 
 use axum::extract::rejection::{FormRejection, JsonRejection};
 use axum::http::HeaderMap;
-
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Form, Json};
-use ciyi::{Author, Decision, Proposal, Verdict};
-use maud::html;
+use ciyi::{Answer, Author, IdPair, Outcome, Proposal, Request, Undo, Verdict};
 use serde::Deserialize;
 
-use super::{Place, signed};
+use super::place::Place;
+use super::queue::{Draft, render};
+use super::{filled, signed};
 use crate::failure::Failure;
-use crate::pages::layout::{Layout, Section, notice};
+use crate::pages::layout::{Layout, Section};
 use crate::server::App;
 use crate::view::Params;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Submission {
-    /// A verdict, `reverse` or `undo`.
+    /// A verdict, `reverse`, `move`, `both`, `undo` or `redo`.
     action: String,
     reviewer: String,
     hyponym: String,
     hypernym: String,
-    /// The suggestion or link in whose place this pair was picked.
-    old_hyponym: Option<String>,
-    old_hypernym: Option<String>,
-    /// That of the suggestion.
+    /// The confidence with which that pair was suggested.
     confidence: Option<f32>,
+    /// The card on which it was picked.
+    old_hyponym: String,
+    old_hypernym: String,
+    old_confidence: Option<f32>,
     note: String,
     settles: bool,
+    /// Any text that is unique to this submission, so that it counts once.
+    once: String,
+    /// From a page: what it showed, in JSON.
+    seen: String,
+    /// The batch to take back.
+    undo: String,
+    /// From a page: whose it is. The name on the page may have been changed since.
+    undo_by: String,
+    /// The batch to bring back.
+    redo: String,
+    /// From a program: only say what would happen.
+    dry_run: bool,
 }
 
 impl Submission {
-    /// Returns the decisions that were made, or undone.
-    fn carry_out(&self, app: &App) -> Result<Vec<Decision>, Failure> {
-        let proposal = |verdict, hyponym: &str, hypernym: &str, confidence: Option<f32>| Proposal {
-            verdict,
-            hyponym: hyponym.into(),
-            hypernym: hypernym.into(),
-            method: if confidence.is_some() {
-                "best"
-            } else {
-                "manual"
+    fn pair(&self) -> IdPair {
+        IdPair::new(&self.hyponym, &self.hypernym)
+    }
+
+    fn card(&self) -> IdPair {
+        IdPair::new(&self.old_hyponym, &self.old_hypernym)
+    }
+
+    /// `undo` is what that means when it names no batch.
+    fn request(&self, undo: Undo) -> Result<Request, Failure> {
+        let answer = match self.action.as_str() {
+            "undo" => {
+                let is_theirs = self.undo_by.is_empty() || self.undo_by == self.reviewer.trim();
+                let batch = filled(&self.undo).filter(|_| is_theirs);
+                return Ok(Request::Undo(batch.map_or(undo, Undo::Batch)));
             }
-            .into(),
+            "redo" => return Ok(Request::Redo(filled(&self.redo))),
+            "reverse" => Answer::Reverse,
+            "move" => Answer::Instead(self.pair()),
+            "both" => Answer::AsWell(self.pair()),
+            verdict => Answer::Verdict(verdict.parse().map_err(|_| {
+                Failure::invalid(
+                    "the action is accept, reject, not-a-kind, synonyms, reverse, move, both, undo or redo",
+                )
+            })?),
+        };
+        let (card, confidence) = match answer {
+            Answer::Instead(_) | Answer::AsWell(_) if self.old_hyponym.is_empty() => {
+                let advice = "name the link or the card as old_hyponym and old_hypernym";
+                return Err(Failure::invalid(advice));
+            }
+            Answer::Instead(_) | Answer::AsWell(_) => (self.card(), self.old_confidence),
+            Answer::Verdict(_) | Answer::Reverse => (self.pair(), self.confidence),
+        };
+        let seen = filled(&self.seen).map(|seen| serde_json::from_str(&seen));
+        Ok(Request::Judge(Proposal {
+            card,
+            answer,
             confidence,
             note: self.note.clone(),
+            seen: seen.transpose().map_err(Failure::invalid)?,
+        }))
+    }
+
+    fn carry_out(&self, app: &App, request: &Request) -> Result<Outcome, Failure> {
+        let author = Author {
+            reviewer: self.reviewer.clone(),
+            settles: self.settles,
+            token: filled(&self.once),
         };
-        let (a, b, old) = (
-            &self.hyponym,
-            &self.hypernym,
-            self.old_hyponym.as_ref().zip(self.old_hypernym.as_ref()),
-        );
-        let proposals = match self.action.as_str() {
-            "undo" => return Ok(app.explorer.workspace().log().undo(&self.reviewer)?),
-            "reverse" => vec![
-                proposal(Verdict::Reject, a, b, None),
-                proposal(Verdict::Accept, b, a, None),
-            ],
-            verdict => match (verdict.parse().map_err(Failure::invalid)?, old) {
-                (Verdict::Accept, Some((old_a, old_b))) => {
-                    vec![
-                        proposal(Verdict::Reject, old_a, old_b, self.confidence),
-                        proposal(Verdict::Accept, a, b, None),
-                    ]
-                }
-                (verdict, old) => vec![proposal(
-                    verdict,
-                    a,
-                    b,
-                    self.confidence.filter(|_| old.is_none()),
-                )],
-            },
+        let desk = app.explorer.desk();
+        Ok(match self.dry_run {
+            true => desk.review()?.preview(&author, request)?,
+            false => desk.act(&author, request)?,
+        })
+    }
+
+    /// Where the reviewer goes once this is done.
+    fn next(&self, place: &Place, request: &Request, outcome: &Outcome) -> Place {
+        let first = outcome.decisions.first();
+        let link = first.and_then(|event| event.link());
+        let judged = link.map(|link| IdPair::new(&link.source.id, &link.target.id));
+        let card = if self.old_hyponym.is_empty() {
+            self.pair()
+        } else {
+            self.card()
         };
-        Ok(app.explorer.decide(
-            &Author {
-                reviewer: self.reviewer.clone(),
-                settles: self.settles,
+        let leaves_card_open = |answer: &Answer| {
+            card != self.pair()
+                && matches!(answer, Answer::Verdict(Verdict::Accept | Verdict::Reject))
+        };
+        let mut next = match (request, judged) {
+            // Two words that are being linked by hand stay, to show the result.
+            (Request::Judge(proposal), _) if place.is_by_hand() => match proposal.answer {
+                Answer::Reverse => place.at(&IdPair::new(&self.hypernym, &self.hyponym)),
+                _ => place.at(&self.pair()),
             },
-            &proposals,
-        )?)
+            (Request::Judge(proposal), _) if leaves_card_open(&proposal.answer) => place.at(&card),
+            (Request::Judge(_), _) => place.leaving(&card),
+            (Request::Redo(_), Some(judged)) if !place.is_by_hand() => place.leaving(&judged),
+            (_, Some(judged)) => place.at(&judged),
+            (_, None) => place.start(),
+        };
+        next.done = first.map(|event| event.batch.clone());
+        next
     }
 }
 
@@ -92,29 +142,23 @@ pub(crate) async fn decide(
 ) -> Response {
     let layout = Layout::new(&headers, place.lang, Section::Review, &app.rights);
     let answer = move |app: &App| {
-        let (Form(submission), l) = (form.map_err(Failure::invalid)?, layout.language);
-        let (here, back) = (
-            place.url("/review", |_| {}),
-            place.picking("/review", &submission.hyponym, &submission.hypernym),
-        );
-        let next = match submission.carry_out(app) {
-            Ok(undone) if submission.action == "undo" && undone[0].wording.is_none() => {
-                place.picking("/review", &undone[0].hyponym, &undone[0].hypernym)
+        let Form(submission) = form.map_err(Failure::invalid)?;
+        let request = submission.request(Undo::LastVerdict)?;
+        match submission.carry_out(app, &request) {
+            Ok(outcome) => {
+                let next = submission.next(&place, &request, &outcome);
+                Ok(signed(&submission.reviewer, Redirect::to(&next.url())))
             }
-            // Two words that are being linked by hand stay, to show the result.
-            Ok(_) if place.word.is_some() => back,
-            Ok(_) => here,
+            // The card comes back with all that was typed on it.
             Err(failure) => {
-                let heading = l.t("Nothing was changed", "没有做任何改动", "沒有做任何更動");
-                let body = html! { p lang="en" { (failure.error) } p.chips { a href=(back) autofocus { (l.t("Back", "返回", "返回")) } } };
-                return Ok((
-                    failure.status,
-                    layout.page(heading, |_| here.clone(), notice(heading, body)),
-                )
-                    .into_response());
+                let draft = Draft {
+                    reviewer: submission.reviewer,
+                    note: submission.note,
+                    refusal: Some(failure.error),
+                };
+                Ok((failure.status, render(app, layout, &place, &draft)?).into_response())
             }
-        };
-        Ok(signed(&submission.reviewer, &next))
+        }
     };
     app.answer(answer).await
 }
@@ -123,6 +167,13 @@ pub(crate) async fn decide_by_api(
     app: App,
     json: Result<Json<Submission>, JsonRejection>,
 ) -> Response {
-    app.answer(move |app| Ok(Json(json.map_err(Failure::invalid)?.carry_out(app)?)))
-        .await
+    let answer = move |app: &App| {
+        let Json(submission) = json.map_err(Failure::invalid)?;
+        let outcome = submission.carry_out(app, &submission.request(Undo::Last)?)?;
+        Ok(match submission.dry_run {
+            true => Json(outcome).into_response(),
+            false => Json(outcome.decisions).into_response(),
+        })
+    };
+    app.answer(answer).await
 }

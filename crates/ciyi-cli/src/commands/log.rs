@@ -1,0 +1,217 @@
+//! The commands of `relations` that show what was decided and what is left.
+
+use std::path::{Path, PathBuf};
+
+use ciyi::{
+    Action, Band, Card, Event, Explorer, Lexicon, QueueFilter, Result, ReviewedAccuracy, Status,
+};
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use super::Context;
+use super::relations::{describe_accuracy, gloss};
+use crate::printer::{count, measure, table};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the cards of a review queue, in the order in which to judge them
+    Queue(QueueArgs),
+    /// List every decision
+    Log {
+        /// Only the opinions on links that are held back
+        #[arg(long)]
+        unsettled: bool,
+        /// Only the history of the sense with this id
+        #[arg(long, value_name = "ID", conflicts_with = "unsettled")]
+        sense: Option<String>,
+        /// Write the whole log to a file, for `relations import` in another workspace
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["unsettled", "sense"])]
+        export: Option<PathBuf>,
+        /// Replace that file if it exists
+        #[arg(long, requires = "export")]
+        force: bool,
+    },
+    /// Show how the suggestions that were reviewed have fared
+    Accuracy,
+    /// Put back from the workspace's backup the decisions that its log has lost
+    Restore,
+}
+
+#[derive(Args)]
+pub struct QueueArgs {
+    /// suggested, doubted, disputed, accepted or rejected
+    #[arg(default_value = "suggested", value_name = "QUEUE")]
+    status: Status,
+    /// Only links from this word
+    #[arg(long)]
+    word: Option<String>,
+    /// Only links to this word
+    #[arg(long)]
+    head: Option<String>,
+    /// Only words of this structure, such as NN
+    #[arg(long)]
+    structure: Option<String>,
+    /// Only links that are at least this confident
+    #[arg(long, value_name = "P")]
+    confidence: Option<f32>,
+    /// How many [default: all]
+    #[arg(short)]
+    n: Option<usize>,
+    /// Write them as a sheet to fill in, for `relations import`
+    #[arg(long, value_name = "FILE.csv")]
+    sheet: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "sheet")]
+    force: bool,
+}
+
+impl Command {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let desk = context.workspace.desk();
+        let (heading, events) = match self {
+            Self::Queue(queue) => return queue.run(context),
+            Self::Accuracy => {
+                let accuracy = ReviewedAccuracy::of(&*desk.review()?);
+                return context.out.print(&accuracy, accuracy_table);
+            }
+            Self::Log {
+                export: Some(path),
+                force,
+                ..
+            } => {
+                let written = desk.export(&path, context.out.file(&path, force)?)?;
+                return context.out.print(&json!({ "decisions": written }), |_| {
+                    format!("Wrote {} decisions to {}.", count(written), path.display())
+                });
+            }
+            Self::Log {
+                sense: Some(id), ..
+            } => ("Decisions", desk.history(&id)?),
+            Self::Log {
+                unsettled: true, ..
+            } => ("Unsettled", desk.unsettled()?),
+            Self::Log { .. } => ("Decisions", desk.whole_log()?),
+            Self::Restore => ("Restored", desk.restore()?),
+        };
+        context.out.print_each(&events, |events| {
+            format!("{heading}: {}\n{}", count(events.len()), log_table(events))
+        })
+    }
+}
+
+impl QueueArgs {
+    fn run(self, context: &mut Context) -> Result<()> {
+        let filter = QueueFilter {
+            status: self.status,
+            word: self.word,
+            head: self.head,
+            structure: self.structure,
+            min_confidence: self.confidence,
+        };
+        let explorer = Explorer::new(context.workspace.clone());
+        let queues = explorer.queues()?;
+        let cards = queues.cards(&filter, self.n)?;
+        let lexicon = queues.review().lexicon();
+        match self.sheet {
+            Some(path) => write_sheet(lexicon, &cards, &path, self.force, context),
+            None => context
+                .out
+                .print_each(&cards, |cards| cards_table(lexicon, cards)),
+        }
+    }
+}
+
+pub fn write_sheet(
+    lexicon: &Lexicon,
+    cards: &[Card],
+    path: &Path,
+    force: bool,
+    context: &mut Context,
+) -> Result<()> {
+    let mut output = context.out.file(path, force)?;
+    output.put(&ciyi::review_sheet(lexicon, cards))?;
+    output.finish()?;
+    context
+        .out
+        .print(&json!({ "suggestions": cards.len() }), |_| {
+            format!("Fill in the verdicts, and then run: ciyi relations import {path:?}")
+        })
+}
+
+fn cards_table(lexicon: &Lexicon, cards: &[Card]) -> String {
+    if cards.is_empty() {
+        return "No card is in this queue.".into();
+    }
+    let row = |card: &Card| {
+        let said = |event: &Event| format!("{}: {}", event.reviewer, verdict(event));
+        let verdicts: Vec<_> = card.verdicts.iter().map(said).collect();
+        vec![
+            measure(card.confidence),
+            gloss(lexicon, &card.hyponym),
+            gloss(lexicon, &card.hypernym),
+            card.structure.clone(),
+            card.reason.clone().unwrap_or_else(|| verdicts.join("; ")),
+        ]
+    };
+    let headings = ["confidence>", "hyponym", "hypernym", "structure", "why"];
+    table(&headings, cards.iter().map(row))
+}
+
+fn accuracy_table(accuracy: &ReviewedAccuracy) -> String {
+    let row = |name: String, band: &Band| vec![name, count(band.n), describe_accuracy(band.right)];
+    let bands = accuracy.bands.iter();
+    let bands = bands.map(|band| row(format!("{:.1}–{:.1}", band.low, band.high), band));
+    let headings = ["confidence", "n>", "accepted (95% interval)"];
+    table(&headings, bands.chain([row("all".into(), &accuracy.all)]))
+}
+
+/// An event's verdict, with what sets it apart from a plain one.
+fn verdict(event: &Event) -> String {
+    let mut verdict = event.action.name().to_owned();
+    if let Some(ruling) = event.ruling() {
+        if ruling.instead.is_some() {
+            verdict += " (move)";
+        }
+        if event.settles {
+            verdict += " (settles)";
+        }
+    }
+    verdict
+}
+
+pub fn log_table(events: &[Event]) -> String {
+    if events.is_empty() {
+        return String::new();
+    }
+    let row = |event: &Event| {
+        let time: String = event.time.chars().take(19).collect();
+        let named = |sense: &ciyi::SenseRef| format!("{} {}", sense.id, sense.lemma);
+        let note = match &event.action {
+            Action::Define(_, wording) => wording.definition.clone(),
+            Action::Correct(_, correction) => correction.to_string(),
+            _ => event.note.clone(),
+        };
+        vec![
+            time.replace('T', " "),
+            event.reviewer.clone(),
+            verdict(event),
+            named(event.source()),
+            event
+                .link()
+                .map(|link| named(&link.target))
+                .unwrap_or_default(),
+            event.origin.method.clone(),
+            note,
+        ]
+    };
+    let headings = [
+        "time (UTC)",
+        "reviewer",
+        "verdict",
+        "hyponym",
+        "hypernym",
+        "method",
+        "note",
+    ];
+    table(&headings, events.iter().map(row))
+}

@@ -1,0 +1,175 @@
+//! A card's buttons. Each says all that it would log and change.
+
+use ciyi::{Answer, Author, Proposal, Request, Review, Status, Undo, Verdict};
+use maud::{Markup, html};
+
+use super::card::Card;
+use super::phrases;
+use crate::language::Language;
+
+/// Stands for a reviewer who has not given a name yet, and so has said nothing.
+const NEWCOMER: &str = "\u{FFFC}";
+
+/// One way to answer a card.
+struct Choice {
+    key: &'static str,
+    label: &'static str,
+    answer: Answer,
+}
+
+pub(super) fn key_button(action: &str, key: &str, label: &str, lines: &[String]) -> Markup {
+    html! {
+        button.primary[key == "a"] name="action" value=(action) data-key=(key) {
+            span { kbd { (key) } (label) }
+            @for line in lines { small { (line) } }
+        }
+    }
+}
+
+/// Takes back the reviewer's last verdict, which it names. Wordings are undone on their own pages.
+pub(super) fn undo_button(review: &Review, reviewer: &str, l: Language) -> Markup {
+    let batch = review.to_undo(reviewer, &Undo::LastVerdict);
+    let events = batch.into_iter().flat_map(|batch| review.batch(batch));
+    let events: Vec<_> = events.map(|logged| &*logged.event).collect();
+    let lines = Vec::from_iter(batch.map(|_| phrases::batch(&events, l)));
+    html! {
+        @if let Some(batch) = batch {
+            input type="hidden" name="undo" value=(batch);
+            input type="hidden" name="undo_by" value=(reviewer);
+        }
+        (key_button("undo", "u", l.t("Undo", "撤销", "復原"), &lines))
+    }
+}
+
+impl Card<'_> {
+    pub fn buttons(&self, reviewer: &str) -> Markup {
+        html! {
+            .verdicts { @for choice in self.choices() { (self.button(&choice, reviewer)) } }
+            .verdicts.moves { (self.skip_button()) (undo_button(self.review(), reviewer, self.l)) }
+        }
+    }
+
+    pub fn skip_button(&self) -> Markup {
+        html! {
+            @if !self.here.is_by_hand() {
+                a.button data-key="s" href=(self.here.leaving(&self.ids(self.pair)).url()) {
+                    kbd { "s" } (self.l.t("Skip", "跳过", "略過"))
+                }
+            }
+        }
+    }
+
+    fn choices(&self) -> Vec<Choice> {
+        let l = self.l;
+        let exists = self.review().lexicon().has_hypernym(self.shown);
+        let verdict = |key, verdict, label| Choice {
+            key,
+            label,
+            answer: Answer::Verdict(verdict),
+        };
+        let reject = match exists {
+            true => l.t("Retract", "撤回连接", "撤回連結"),
+            false => l.t("Not these senses", "不是这两个义项", "不是這兩個義項"),
+        };
+        let mut choices = self.acceptances(exists);
+        choices.extend([
+            verdict("r", Verdict::Reject, reject),
+            verdict(
+                "x",
+                Verdict::NotAKind,
+                l.t("No kind of it at all", "完全不是", "完全不是"),
+            ),
+            verdict("y", Verdict::Synonyms, l.t("Synonyms", "同义词", "同義詞")),
+        ]);
+        choices.extend(exists.then(|| Choice {
+            key: "v",
+            label: l.t("Reverse", "反转", "反轉"),
+            answer: Answer::Reverse,
+        }));
+        choices
+    }
+
+    /// The ways to say yes, of which the likeliest has the key `a`.
+    fn acceptances(&self, exists: bool) -> Vec<Choice> {
+        let l = self.l;
+        let lexicon = self.review().lexicon();
+        let is_picked = !lexicon.span_same_synsets(self.pair, self.shown);
+        let card_exists = lexicon.has_hypernym(self.pair);
+        let plain = Choice {
+            key: "a",
+            label: match (exists, is_picked && card_exists) {
+                (true, _) => l.t("Keep", "保留", "保留"),
+                (_, true) => l.t("Add this link too", "再添加这条连接", "再新增這條連結"),
+                _ => l.t("Yes", "是", "是"),
+            },
+            answer: Answer::Verdict(Verdict::Accept),
+        };
+        if !is_picked || (self.here.is_by_hand() && !card_exists) {
+            return vec![plain];
+        }
+        let instead = |key| Choice {
+            key,
+            label: match card_exists {
+                true => l.t("Move the link here", "把连接移到这里", "把連結移到這裡"),
+                false => l.t("This pair instead", "改选这一对", "改選這一對"),
+            },
+            answer: Answer::Instead(self.ids(self.shown)),
+        };
+        let both = Choice {
+            key: "b",
+            label: l.t("Both pairs", "两对都是", "兩對都是"),
+            answer: Answer::AsWell(self.ids(self.shown)),
+        };
+        // Another sense of the head is a rival answer. Another sense of the word may be right too.
+        let is_rival = lexicon.share_a_synset(self.pair.source, self.shown.source)
+            || matches!(self.here.status, Some(Status::Doubted | Status::Disputed));
+        match (self.here.is_by_hand(), is_rival) {
+            (true, _) => vec![plain, instead("m")],
+            (false, true) => vec![instead("a"), both],
+            (false, false) => vec![plain, instead("m"), both],
+        }
+    }
+
+    fn button(&self, choice: &Choice, reviewer: &str) -> Markup {
+        let l = self.l;
+        let (action, card) = match &choice.answer {
+            Answer::Verdict(verdict) => (verdict.name(), self.shown),
+            Answer::Reverse => ("reverse", self.shown),
+            Answer::Instead(_) => ("move", self.pair),
+            Answer::AsWell(_) => ("both", self.pair),
+        };
+        let author = Author {
+            settles: self.here.settle == Some(true),
+            ..Author::named(if reviewer.is_empty() {
+                NEWCOMER
+            } else {
+                reviewer
+            })
+        };
+        let request = Request::Judge(Proposal::new(self.ids(card), choice.answer.clone()));
+        let lines = match self.review().preview(&author, &request) {
+            Err(refusal) => vec![refusal.to_string()],
+            Ok(outcome) if outcome.is_repeat => {
+                vec![
+                    l.t("you have said so", "你已这样判断", "你已這樣判斷")
+                        .into(),
+                ]
+            }
+            Ok(outcome) => {
+                let mut lines = Vec::new();
+                // The label says it all, unless there are two pairs to tell apart.
+                if outcome.decisions.len() > 1 || self.shown != self.pair {
+                    lines.extend(
+                        outcome
+                            .decisions
+                            .iter()
+                            .map(|event| phrases::event(event, l)),
+                    );
+                }
+                lines.extend(phrases::effects(&outcome.effects, l));
+                lines
+            }
+        };
+        key_button(action, choice.key, choice.label, &lines)
+    }
+}
