@@ -7,8 +7,11 @@ from playwright.sync_api import Browser, Locator, Page
 
 
 @contextmanager
-def watched_page(browser: Browser, url: str) -> Iterator[Page]:
-    """A fresh page. An error in its console, a dialog or a request elsewhere fails the test."""
+def watched_page(browser: Browser, url: str, is_refused: bool = False) -> Iterator[Page]:
+    """A fresh page. An error in its console, a dialog or a request elsewhere fails the test.
+
+    With `is_refused`, its requests may fail.
+    """
     faults: list[str] = []
     requests: list[str] = []
     with browser.new_context(base_url=url, locale="en-GB") as context:
@@ -18,7 +21,8 @@ def watched_page(browser: Browser, url: str) -> Iterator[Page]:
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("dialog", lambda dialog: faults.append(f"a dialog: {dialog.message}"))
         yield page
-    assert faults == []
+    refusals = [fault for fault in faults if fault.startswith("Failed to load resource")]
+    assert faults == (refusals if is_refused else [])
     assert [to for to in requests if not to.removeprefix("blob:").startswith(url)] == []
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from jobs import bindings, embed, files, load, maps, search, senses, train
+from jobs import bindings, embed, files, load, maps, review, search, senses, train
 from report import Row
 from setting import Setting
 
@@ -21,4 +21,5 @@ JOBS: dict[str, Callable[[Setting], list[Row]]] = {
     "python": bindings.run,
     "tag": senses.tag,
     "discover": senses.discover,
+    "review": review.run,
 }

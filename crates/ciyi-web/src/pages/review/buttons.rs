@@ -31,7 +31,8 @@ pub(super) fn undo_button(review: &Review, reviewer: &str, l: Language) -> Marku
     let batch = review.to_undo(reviewer, &Undo::LastVerdict);
     let events = batch.into_iter().flat_map(|batch| review.batch(batch));
     let events: Vec<_> = events.map(|logged| &*logged.event).collect();
-    let lines = Vec::from_iter(batch.map(|_| phrases::batch(&events, l)));
+    let verb = l.t("takes back: ", "撤销：", "復原：");
+    let lines = Vec::from_iter(batch.map(|_| format!("{verb}{}", phrases::batch(&events, l))));
     html! {
         @if let Some(batch) = batch {
             input type="hidden" name="undo" value=(batch);

@@ -1,0 +1,145 @@
+"""A verdict and its next card, with no decisions in the log and with many.
+
+It needs `--workspace`, with CWN's sense vectors, and works on linked copies of it.
+"""
+
+import html
+import os
+import random
+import re
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median, quantiles
+from time import perf_counter
+from typing import Any
+from urllib.parse import urlencode
+
+from process import RunError, ciyi, median_run
+from report import Row, Side
+from server import Server, running
+from setting import Setting
+
+Link = dict[str, Any]
+VERDICTS = ["accept"] * 14 + ["reject"] * 4 + ["not-a-kind", "synonyms"]
+REVIEWERS = ["甲", "乙", "丙"]
+TIMED_CARDS = 300
+
+
+def copy_of(setting: Setting, name: str) -> Path:
+    if not setting.workspace:
+        raise RunError("name a workspace that has CWN's sense vectors with --workspace")
+    skipped = shutil.ignore_patterns("lock", "review.sqlite", "backups", "corpora")
+    return shutil.copytree(setting.workspace, setting.scratch / name, False, skipped, os.link)
+
+
+def suggestions(workspace: Path) -> list[Link]:
+    return ciyi(workspace, "relations", "suggest", "--json").json_lines()
+
+
+def ends(link: Link) -> dict[str, str]:
+    return {end: link[end] for end in ("hyponym", "hypernym")}
+
+
+def fill(workspace: Path, links: list[Link], count: int) -> None:
+    """Three reviewers, who mostly agree. One decision in twenty writes a sense."""
+    chance = random.Random(0)
+    logged = 0
+    with running(workspace, "serve") as server:
+        for link in links:
+            usual = chance.choice(VERDICTS)
+            for reviewer in REVIEWERS:
+                verdict = usual if chance.random() < 0.9 else chance.choice(VERDICTS)
+                path, body = "/api/decisions", {"action": verdict, **ends(link)}
+                if logged % 20 == 0:
+                    subject = chance.choice([{"word": link["word"]}, {"sense": link["hyponym"]}])
+                    path, body = "/api/senses", {"definition": f"第{logged}個釋義。", **subject}
+                # A verdict that would close a cycle is refused, and a repeat is not logged.
+                status, answer = server.post(path, {"reviewer": reviewer, **body})
+                logged += status == 200 and f'"verdict":"{verdict}"'.encode() in answer
+                logged += status == 200 and path == "/api/senses"
+            if logged >= count:
+                return
+    raise RunError("the wordnet has too few suggestions")
+
+
+class Reviewer:
+    """Sends each card's form as a browser does, and fetches the next card."""
+
+    def __init__(self, server: Server) -> None:
+        self.connection = server.connection
+        self.headers = {"Cookie": "ciyi-reviewer=name=timed"}
+        self.page = self.fetch("/review")
+        self.seconds: list[float] = []
+
+    def fetch(self, url: str) -> str:
+        self.connection.request("GET", url, headers=self.headers)
+        return self.connection.getresponse().read().decode()
+
+    def judge(self, verdict: str) -> None:
+        form = re.search(r'<form[^>]* id="card"[^>]* action="([^"]*)"(.*?)</form>', self.page, re.S)
+        if not form:
+            raise RunError("the page has no card")
+        hidden = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', form[2])
+        fields = {name: html.unescape(value) for name, value in hidden}
+        body = urlencode({**fields, "action": verdict, "reviewer": "timed"})
+        kind = {"Content-Type": "application/x-www-form-urlencoded"}
+        start = perf_counter()
+        self.connection.request("POST", html.unescape(form[1]), body, {**self.headers, **kind})
+        answer = self.connection.getresponse()
+        answer.read()
+        if answer.status != 303:
+            raise RunError(f"a verdict on {fields['hyponym']} gave {answer.status}")
+        self.page = self.fetch(answer.headers["Location"])
+        self.seconds.append(perf_counter() - start)
+
+
+def side(reviewer: Reviewer, server: Server) -> Side:
+    slowest = quantiles(reviewer.seconds, n=20)[-1]
+    return Side(median(reviewer.seconds), server.resident_bytes(), f"{slowest * 1e3:.1f} ms")
+
+
+def cards(full: Path, empty: Path) -> list[Side]:
+    """The two servers take turns, so that both meet the same disk and the same load."""
+    with ExitStack() as stack:
+        servers = [stack.enter_context(running(workspace, "serve")) for workspace in (full, empty)]
+        reviewers = [Reviewer(server) for server in servers]
+        for number in range(TIMED_CARDS):
+            for reviewer in reviewers:
+                reviewer.judge("reject" if number % 4 == 0 else "accept")
+        return [side(*both) for both in zip(reviewers, servers, strict=True)]
+
+
+def greatest_shift(workspace: Path, links: list[Link], verdict: str) -> float:
+    """How far this verdict on each of the first 25 suggestions moves any other's confidence."""
+    for link in links[:25]:
+        ciyi(workspace, "relations", verdict, *ends(link).values())
+    before = {tuple(ends(link).values()): link["confidence"] for link in links}
+    after = {tuple(ends(link).values()): link["confidence"] for link in suggestions(workspace)}
+    return float(max(abs(after[pair] - before[pair]) for pair in before.keys() & after.keys()))
+
+
+def run(setting: Setting) -> list[Row]:
+    full = copy_of(setting, "full")
+    empty = copy_of(setting, "empty")
+    links = suggestions(empty)
+    # Every fourth stays open, so that both queues begin with confident cards.
+    judged = [link for place, link in enumerate(links) if place % 4]
+    fill(full, judged, 2000 if setting.quick else 20_000)
+    count = len(ciyi(full, "relations", "log", "--json").json_lines())
+
+    def command(workspace: Path) -> Side:
+        ids = (ends(link).values() for link in links[::-4])
+        return median_run(lambda: ciyi(workspace, "relations", "reject", *next(ids))).side()
+
+    with_many, with_none = cards(full, empty)
+    shifts = [greatest_shift(copy_of(setting, v), links, v) for v in ("accept", "reject")]
+    shifted = " / ".join(f"{shift:.3f}" for shift in shifts)
+    suggest = ciyi(full, "relations", "suggest", "--json", keep_output=False).side(shifted)
+    after = f"after {count:,} decisions"
+    measure = "most that 25 acceptances / rejections move a confidence"
+    return [
+        Row(f"a verdict and its next card, {after}", "none", "95th centile", with_many, with_none),
+        Row(f"`relations reject`, {after}", "none", "", command(full), command(empty)),
+        Row(f"`relations suggest`, {after}", "", measure, suggest, None),
+    ]
