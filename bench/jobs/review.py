@@ -4,6 +4,7 @@ It needs `--workspace`, with CWN's sense vectors, and works on linked copies of 
 """
 
 import html
+import json
 import os
 import random
 import re
@@ -23,7 +24,7 @@ from setting import Setting
 Link = dict[str, Any]
 VERDICTS = ["accept"] * 14 + ["reject"] * 4 + ["not-a-kind", "synonyms"]
 REVIEWERS = ["甲", "乙", "丙"]
-TIMED_CARDS = 300
+TIMED_CARDS = 200
 
 
 def copy_of(setting: Setting, name: str) -> Path:
@@ -44,21 +45,24 @@ def ends(link: Link) -> dict[str, str]:
 def fill(workspace: Path, links: list[Link], count: int) -> None:
     """Three reviewers, who mostly agree. One decision in twenty writes a sense."""
     chance = random.Random(0)
-    logged = 0
+    logged: set[str] = set()
     with running(workspace, "serve") as server:
         for link in links:
             usual = chance.choice(VERDICTS)
             for reviewer in REVIEWERS:
                 verdict = usual if chance.random() < 0.9 else chance.choice(VERDICTS)
                 path, body = "/api/decisions", {"action": verdict, **ends(link)}
-                if logged % 20 == 0:
+                if chance.random() < 0.05:
                     subject = chance.choice([{"word": link["word"]}, {"sense": link["hyponym"]}])
-                    path, body = "/api/senses", {"definition": f"第{logged}個釋義。", **subject}
+                    path, body = (
+                        "/api/senses",
+                        {"definition": f"第{len(logged)}個釋義。", **subject},
+                    )
                 # A verdict that would close a cycle is refused, and a repeat is not logged.
                 status, answer = server.post(path, {"reviewer": reviewer, **body})
-                logged += status == 200 and f'"verdict":"{verdict}"'.encode() in answer
-                logged += status == 200 and path == "/api/senses"
-            if logged >= count:
+                if status == 200:
+                    logged.update(decision["id"] for decision in json.loads(answer))
+            if len(logged) >= count:
                 return
     raise RunError("the wordnet has too few suggestions")
 
@@ -99,13 +103,16 @@ def side(reviewer: Reviewer, server: Server) -> Side:
     return Side(median(reviewer.seconds), server.resident_bytes(), f"{slowest * 1e3:.1f} ms")
 
 
-def cards(full: Path, empty: Path) -> list[Side]:
+def cards(full: Path, empty: Path, with_definitions: bool) -> list[Side]:
     """The two servers take turns, so that both meet the same disk and the same load."""
     with ExitStack() as stack:
         servers = [stack.enter_context(running(workspace, "serve")) for workspace in (full, empty)]
         reviewers = [Reviewer(server) for server in servers]
         for number in range(TIMED_CARDS):
-            for reviewer in reviewers:
+            for reviewer, server in zip(reviewers, servers, strict=True):
+                if with_definitions:
+                    sense = {"word": "鋼琴", "definition": f"新的第{number}個釋義。"}
+                    server.post("/api/senses", {"reviewer": "timed", **sense})
                 reviewer.judge("reject" if number % 4 == 0 else "accept")
         return [side(*both) for both in zip(reviewers, servers, strict=True)]
 
@@ -132,14 +139,17 @@ def run(setting: Setting) -> list[Row]:
         ids = (ends(link).values() for link in links[::-4])
         return median_run(lambda: ciyi(workspace, "relations", "reject", *next(ids))).side()
 
-    with_many, with_none = cards(full, empty)
+    plain = cards(full, empty, with_definitions=False)
+    commands = command(full), command(copy_of(setting, "cold"))
+    defined = cards(full, copy_of(setting, "defined"), with_definitions=True)
     shifts = [greatest_shift(copy_of(setting, v), links, v) for v in ("accept", "reject")]
     shifted = " / ".join(f"{shift:.3f}" for shift in shifts)
     suggest = ciyi(full, "relations", "suggest", "--json", keep_output=False).side(shifted)
     after = f"after {count:,} decisions"
     measure = "most that 25 acceptances / rejections move a confidence"
     return [
-        Row(f"a verdict and its next card, {after}", "none", "95th centile", with_many, with_none),
-        Row(f"`relations reject`, {after}", "none", "", command(full), command(empty)),
+        Row(f"a verdict and its next card, {after}", "none", "95th centile", *plain),
+        Row("the same, each straight after a new sense", "none", "95th centile", *defined),
+        Row(f"`relations reject`, {after}", "none", "", *commands),
         Row(f"`relations suggest`, {after}", "", measure, suggest, None),
     ]

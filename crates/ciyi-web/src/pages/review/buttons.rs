@@ -31,7 +31,7 @@ pub(super) fn undo_button(review: &Review, reviewer: &str, l: Language) -> Marku
     let batch = review.to_undo(reviewer, &Undo::LastVerdict);
     let events = batch.into_iter().flat_map(|batch| review.batch(batch));
     let events: Vec<_> = events.map(|logged| &*logged.event).collect();
-    let verb = l.t("takes back: ", "撤销：", "復原：");
+    let verb = l.t("takes back: ", "上一条：", "上一條：");
     let lines = Vec::from_iter(batch.map(|_| format!("{verb}{}", phrases::batch(&events, l))));
     html! {
         @if let Some(batch) = batch {
@@ -156,20 +156,11 @@ impl Card<'_> {
                         .into(),
                 ]
             }
-            Ok(outcome) => {
-                let mut lines = Vec::new();
-                // The label says it all, unless there are two pairs to tell apart.
-                if outcome.decisions.len() > 1 || self.shown != self.pair {
-                    lines.extend(
-                        outcome
-                            .decisions
-                            .iter()
-                            .map(|event| phrases::event(event, l)),
-                    );
-                }
-                lines.extend(phrases::effects(&outcome.effects, l));
-                lines
+            // The label says what is logged, unless there are two pairs to tell apart.
+            Ok(outcome) if outcome.decisions.len() == 1 && self.shown == self.pair => {
+                phrases::effects(&outcome.effects, l)
             }
+            Ok(outcome) => phrases::outcome(&outcome, l),
         };
         key_button(action, choice.key, choice.label, &lines)
     }

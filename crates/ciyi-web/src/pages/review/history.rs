@@ -125,7 +125,7 @@ fn render(
                     h2 { (l.t("History", "历史", "歷史")) }
                     (token_field())
                     (entries(&review, &history, reviewer, l))
-                    .signature { (name_field(reviewer, l)) button { (l.t("Sign in", "确定", "確定")) } }
+                    .signature { (name_field(reviewer, l)) button { (l.t("Use this name", "使用这个名字", "使用這個名字")) } }
                 }
             }
         }
@@ -205,14 +205,16 @@ fn button(review: &Review, logged: &Logged, has_preview: bool, l: Language) -> M
     let lines = match (has_preview || !logged.event.is_wording()).then(preview) {
         Some(Ok(outcome)) => {
             let events: Vec<_> = outcome.decisions.iter().collect();
-            let others = (events.len() > 1).then(|| phrases::batch(&events, l));
+            let verb = l.t("the whole of: ", "整批：", "整批：");
+            let others =
+                (events.len() > 1).then(|| format!("{verb}{}", phrases::batch(&events, l)));
             others
                 .into_iter()
                 .chain(phrases::effects(&outcome.effects, l))
                 .collect()
         }
         Some(Err(refusal)) => vec![refusal.to_string()],
-        None => return Markup::default(),
+        None => Vec::new(),
     };
     html! { button name=(name) value=(batch) { span { (label) } @for line in lines { small { (line) } } } }
 }

@@ -1,6 +1,6 @@
 //! Events and their effects, in the reader's language.
 
-use ciyi::{Action, Correction, Effect, Event, Span, Verdict};
+use ciyi::{Action, Correction, Effect, Event, Outcome, Span, Verdict};
 
 use crate::language::Language;
 
@@ -108,6 +108,20 @@ fn correction(correction: &Correction, l: Language) -> String {
         );
     }
     parts.join(l.t("; ", "；", "；"))
+}
+
+/// The verdicts that were logged, but for those that their own effect tells of, and the effects.
+pub(super) fn outcome(outcome: &Outcome, l: Language) -> Vec<String> {
+    let tells_of = |effect: &Effect, event: &Event| match (effect, event.link()) {
+        (Effect::Linked(span) | Effect::Unlinked(span) | Effect::Joined(span), Some(link)) => {
+            span.source.sense == link.source && span.target.sense == link.target
+        }
+        _ => false,
+    };
+    let is_told = |event: &Event| outcome.effects.iter().any(|effect| tells_of(effect, event));
+    let untold = outcome.decisions.iter().filter(|one| !is_told(one));
+    let lines = untold.map(|one| event(one, l));
+    lines.chain(effects(&outcome.effects, l)).collect()
 }
 
 /// A line for each effect, or for each run of many alike.

@@ -213,7 +213,7 @@ fn message(review: &Review, batch: &str, reviewer: &str, l: Language) -> Markup 
     html! {
         p.done {
             span {
-                strong { (heading) } (first.event.reviewer) " " (phrases::batch(&events, l)) ". "
+                strong { (heading) } (first.event.reviewer) " " (phrases::batch(&events, l)) (l.t(". ", "。", "。"))
                 @if is_held_back && !first.is_undone {
                     strong { (l.t("It is disputed, and held back.", "存在分歧，暂缓采用。", "存在歧見，暫緩採用。")) }
                 }
