@@ -48,10 +48,30 @@ pub(crate) fn meta<M: DeserializeOwned>(slot: &Slot, job: &Job) -> Result<Option
 }
 
 impl Workspace {
+    fn wordnet_summary(&self, job: &Job) -> Result<Option<Summary>> {
+        let Some(mut summary) = meta::<Summary>(&self.wordnet_slot(), job)? else {
+            return Ok(None);
+        };
+        // A manifest of format 1 has no name, which is worked out from the senses.
+        if summary.name.is_empty() {
+            match self.imported_lexicon() {
+                Err(damaged @ Error::Corrupt { .. }) => {
+                    job.warn(damaged.to_string());
+                    return Ok(None);
+                }
+                lexicon => summary.name = lexicon?.name().into(),
+            }
+        }
+        Ok(Some(summary))
+    }
+
     /// What the workspace holds. Anything damaged is left out with a warning.
     pub fn info(&self, job: &Job) -> Result<Info> {
         let models = self.models(job)?;
-        let wordnet: Option<Summary> = meta(&self.wordnet_slot(), job)?;
+        let wordnet = self.wordnet_summary(job)?;
+        if let Err(lost) = self.desk().whole_log() {
+            job.warn(lost.to_string());
+        }
         let senses = meta(&self.senses_slot(), job)?.map(|meta: ciyi_senses::Meta| SensesInfo {
             stale: wordnet
                 .as_ref()

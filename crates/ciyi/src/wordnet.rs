@@ -76,7 +76,7 @@ impl Workspace {
         job: &Job,
     ) -> Result<ExportReport> {
         let imported = Lexicon::load_for_export(&self.wordnet_slot())?;
-        let review = Review::new(&imported, self.desk().events()?);
+        let review = Review::new(&imported, self.desk().whole_log()?);
         review
             .base()
             .export(&self.edits(&review, with_unreviewed, job)?, format, output)
