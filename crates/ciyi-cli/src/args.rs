@@ -32,6 +32,13 @@ pub struct Cli {
     pub json: bool,
 }
 
+/// Reads a confidence, so that a percentage is not taken for one.
+pub fn probability(text: &str) -> Result<f32, &'static str> {
+    let number = text.parse().ok();
+    let number = number.filter(|number| (0.0..=1.0).contains(number));
+    number.ok_or("give a number from 0 to 1")
+}
+
 #[derive(Args)]
 pub struct ReadArgs {
     /// The encoding of legacy files: gb18030 or big5 [default: utf-8]

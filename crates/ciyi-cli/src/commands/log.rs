@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::Context;
 use super::relations::{describe_accuracy, gloss};
+use crate::args::probability;
 use crate::printer::{count, measure, table};
 
 #[derive(Subcommand)]
@@ -52,7 +53,7 @@ pub struct QueueArgs {
     #[arg(long)]
     structure: Option<String>,
     /// Only links that are at least this confident
-    #[arg(long, value_name = "P")]
+    #[arg(long, value_name = "P", value_parser = probability)]
     confidence: Option<f32>,
     /// How many [default: all]
     #[arg(short)]
@@ -81,7 +82,11 @@ impl Command {
             } => {
                 let written = desk.export(&path, context.out.file(&path, force)?)?;
                 return context.out.print(&json!({ "decisions": written }), |_| {
-                    format!("Wrote {} decisions to {}.", count(written), path.display())
+                    format!(
+                        "Decisions written to {}: {}",
+                        path.display(),
+                        count(written)
+                    )
                 });
             }
             Self::Log {
@@ -134,7 +139,14 @@ pub fn write_sheet(
     context
         .out
         .print(&json!({ "suggestions": cards.len() }), |_| {
-            format!("Fill in the verdicts, and then run: ciyi relations import {path:?}")
+            if cards.is_empty() {
+                return format!("No card is in this queue, so {path:?} has only its header.");
+            }
+            format!(
+                "Rows written: {}\nIn the first column, write accept, reject, not-a-kind or \
+                 synonyms. Then run: ciyi relations import {path:?}",
+                count(cards.len())
+            )
         })
 }
 
@@ -145,12 +157,18 @@ fn cards_table(lexicon: &Lexicon, cards: &[Card]) -> String {
     let row = |card: &Card| {
         let said = |event: &Event| format!("{}: {}", event.reviewer, verdict(event));
         let verdicts: Vec<_> = card.verdicts.iter().map(said).collect();
+        let why = match &card.reason {
+            Some(reason) => reason.clone(),
+            // Only a doubted link is in a queue with neither.
+            None if verdicts.is_empty() => "other senses of these words fit better".into(),
+            None => verdicts.join("; "),
+        };
         vec![
             measure(card.confidence),
             gloss(lexicon, &card.hyponym),
             gloss(lexicon, &card.hypernym),
             card.structure.clone(),
-            card.reason.clone().unwrap_or_else(|| verdicts.join("; ")),
+            why,
         ]
     };
     let headings = ["confidence>", "hyponym", "hypernym", "structure", "why"];
@@ -158,6 +176,11 @@ fn cards_table(lexicon: &Lexicon, cards: &[Card]) -> String {
 }
 
 fn accuracy_table(accuracy: &ReviewedAccuracy) -> String {
+    if accuracy.all.n == 0 {
+        return "No suggestion has been reviewed. A verdict counts here if it comes from the web \
+                app's suggestions, from a sheet, or with --confidence."
+            .into();
+    }
     let row = |name: String, band: &Band| vec![name, count(band.n), describe_accuracy(band.right)];
     let bands = accuracy.bands.iter();
     let bands = bands.map(|band| row(format!("{:.1}–{:.1}", band.low, band.high), band));
@@ -169,8 +192,10 @@ fn accuracy_table(accuracy: &ReviewedAccuracy) -> String {
 fn verdict(event: &Event) -> String {
     let mut verdict = event.action.name().to_owned();
     if let Some(ruling) = event.ruling() {
-        if ruling.instead.is_some() {
-            verdict += " (move)";
+        if let Some(other) = &ruling.instead {
+            let link = &ruling.link;
+            let is_reversal = other.source == link.target && other.target == link.source;
+            verdict += if is_reversal { " (reverse)" } else { " (move)" };
         }
         if event.settles {
             verdict += " (settles)";
@@ -201,7 +226,7 @@ pub fn log_table(events: &[Event]) -> String {
                 .map(|link| named(&link.target))
                 .unwrap_or_default(),
             event.origin.method.clone(),
-            note,
+            note.replace(['\r', '\n', '\t'], " "),
         ]
     };
     let headings = [

@@ -9,7 +9,7 @@ use clap::{Args, Subcommand};
 
 use super::Context;
 use super::log::log_table;
-use crate::args::ReadArgs;
+use crate::args::{ReadArgs, probability};
 use crate::printer::count;
 
 #[derive(Args)]
@@ -41,6 +41,11 @@ impl AuthorArgs {
             true => desk.review()?.preview(&self.author(), request)?,
             false => desk.act(&self.author(), request)?,
         };
+        if outcome.is_repeat && matches!(request, Request::Define(_)) && !context.out.json {
+            return context.out.print(&outcome, |_| {
+                "The wordnet says this already, so nothing was logged.".into()
+            });
+        }
         let heading = match (request, self.dry_run) {
             _ if outcome.is_repeat => "Logged before",
             (Request::Undo(_), true) => "Would undo",
@@ -50,11 +55,37 @@ impl AuthorArgs {
             (_, true) => "Would log",
             (_, false) => "Logged",
         };
-        let next = match request {
-            Request::Undo(_) if !self.dry_run => "To bring it back: ciyi relations redo",
-            _ => "",
+        let advice = match request {
+            Request::Undo(_) if !self.dry_run => Some("To bring it back: ciyi relations redo"),
+            Request::Define(_) if outcome.effects.iter().any(removes_examples) => {
+                Some("--example replaces all of a sense's examples; --add-example keeps them.")
+            }
+            _ => None,
         };
-        print(&outcome, heading, next, context)
+        self.print(&outcome, heading, advice, context)
+    }
+
+    fn print(
+        &self,
+        outcome: &Outcome,
+        heading: &str,
+        advice: Option<&str>,
+        context: &mut Context,
+    ) -> Result<()> {
+        for warning in &outcome.warnings {
+            context.job.warn(warning);
+        }
+        let text = || {
+            let mut text = format!("{heading}: {}\n", count(outcome.decisions.len()));
+            text += &log_table(&outcome.decisions);
+            text += &describe_effects(&outcome.effects, self.dry_run);
+            text + advice.unwrap_or_default()
+        };
+        // What would change is the point of a dry run, so its JSON has that too.
+        match self.dry_run {
+            true => context.out.print(outcome, |_| text()),
+            false => context.out.print_each(&outcome.decisions, |_| text()),
+        }
     }
 }
 
@@ -68,7 +99,7 @@ pub struct CardArgs {
     #[arg(long, default_value = "", hide_default_value = true)]
     note: String,
     /// The confidence with which the link was suggested, so that it counts in `relations accuracy`
-    #[arg(long, value_name = "P")]
+    #[arg(long, value_name = "P", value_parser = probability)]
     confidence: Option<f32>,
     #[command(flatten)]
     author: AuthorArgs,
@@ -127,8 +158,9 @@ pub enum Command {
         #[command(flatten)]
         author: AuthorArgs,
     },
-    /// Merge an exported log, or take the verdicts of a sheet from `relations suggest --sheet`
+    /// Merge an exported log, or take the verdicts of a sheet from `relations queue --sheet`
     Import {
+        /// The file, or - for standard input
         file: PathBuf,
         #[command(flatten)]
         author: AuthorArgs,
@@ -169,34 +201,33 @@ impl Command {
                 } else {
                     "New"
                 };
-                print(&outcome, heading, "", context)
+                author.print(&outcome, heading, None, context)
             }
         }
     }
 }
 
-fn print(outcome: &Outcome, heading: &str, next: &str, context: &mut Context) -> Result<()> {
-    for warning in &outcome.warnings {
-        context.job.warn(warning);
+fn removes_examples(effect: &Effect) -> bool {
+    match effect {
+        Effect::Reworded { correction, .. } => !correction.removed_examples().is_empty(),
+        _ => false,
     }
-    context.out.print_each(&outcome.decisions, |decisions| {
-        let number = count(decisions.len());
-        let changes = describe_effects(&outcome.effects);
-        format!(
-            "{heading}: {number}\n{}{changes}{next}",
-            log_table(decisions)
-        )
-    })
 }
 
-fn describe_effects(effects: &[Effect]) -> String {
-    let lines = effects.iter().map(|effect| format!("  {effect}\n"));
-    match effects.len() {
-        0 => "Changes to the wordnet: none\n".into(),
-        n => format!(
-            "Changes to the wordnet: {}\n{}",
-            count(n),
-            lines.collect::<String>()
-        ),
+fn describe_effects(effects: &[Effect], dry_run: bool) -> String {
+    let heading = match dry_run {
+        true => "Changes that it would make",
+        false => "Changes to the wordnet",
+    };
+    if effects.is_empty() {
+        return format!("{heading}: none\n");
     }
+    let mut text = format!("{heading}: {}\n", count(effects.len()));
+    for effect in effects {
+        text += &format!("  {effect}\n");
+    }
+    if !dry_run && effects.iter().any(|e| matches!(e, Effect::Disputed(_))) {
+        text += "To settle a dispute, give the verdict that is to hold with --settle.\n";
+    }
+    text
 }
