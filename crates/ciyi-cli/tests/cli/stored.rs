@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::faults::full;
 use crate::support::{Sandbox, TOPICS, column};
-use crate::wordnet::TABLE;
+use crate::wordnet::{TABLE, built};
 
 fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored")
@@ -33,6 +33,14 @@ fn write_a_fixture() {
     sandbox.ok("wordnet define 風琴 --definition 一種琴。 --example 這架風琴 --reviewer 安");
     sandbox.ok("relations undo --reviewer 安");
     sandbox.ok("wordnet define 鋼木琴 --definition 一種琴。 --reviewer 安");
+    for command in [
+        "relations move 06 02 06 01",
+        "wordnet define --sense 05 --pos Nb",
+        "relations undo",
+        "relations redo",
+    ] {
+        sandbox.ok(&format!("{command} --reviewer 博"));
+    }
     let root = format!("{}/", sandbox.path("").canonicalize().unwrap().display());
     for file in sandbox
         .files("workspace")
@@ -62,17 +70,7 @@ fn every_fixture_opens_whole() {
     assert!(!folders.is_empty());
     for folder in folders {
         let sandbox = Sandbox::with_bert(TABLE);
-        for file in walkdir::WalkDir::new(&folder)
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file())
-        {
-            let name = format!(
-                "workspace/{}",
-                file.path().strip_prefix(&folder).unwrap().display()
-            );
-            sandbox.write(&name, fs::read(file.path()).unwrap());
-        }
+        sandbox.copy_workspace(&folder);
         assert!(
             column(&sandbox.json("near 啤酒 -n 4")["neighbours"], "word")
                 .iter()
@@ -83,15 +81,24 @@ fn every_fixture_opens_whole() {
             sandbox.json("concordance 啤酒 -n 1")["lines"][0]["word"],
             "啤酒"
         );
-        assert_eq!(
-            column(&sandbox.json_lines("relations log"), "verdict"),
-            ["accept", "define", "undo", "define"]
-        );
+        let log = column(&sandbox.json_lines("relations log"), "verdict");
+        assert_eq!(log[..4], ["accept", "define", "undo", "define"]);
+        let has_format_1 = folder.ends_with("0.1.0");
+        if has_format_1 {
+            assert_eq!(log.len(), 4);
+        } else {
+            assert_eq!(log[4..], ["reject", "accept", "correct", "undo", "redo"]);
+            assert_eq!(sandbox.hypernyms("木琴"), ["06 01"]);
+            assert_eq!(sandbox.sense("木")["pos"], json!(["Nb"]));
+        }
         assert_eq!(
             sandbox.json("wordnet show 鋼琴")[0]["senses"][0]["relations"][0]["id"],
             "02"
         );
-        assert_eq!(sandbox.json("wordnet export out.xml")["accepted"], 1);
+        assert_eq!(
+            sandbox.json("wordnet export out.xml")["accepted"],
+            if has_format_1 { 1 } else { 2 }
+        );
         assert_eq!(
             sandbox.json("relations rank 鋼琴 琴 --method paper")["pairs"][0]["hypernym"],
             "02"
@@ -103,5 +110,35 @@ fn every_fixture_opens_whole() {
         sandbox.write("lines.txt", "她從小學<琴>。\n");
         assert_eq!(sandbox.json("senses tag lines.txt")[0]["sense"], "01");
         assert_eq!(sandbox.json("senses build --model bert")["reused"], 18);
+    }
+}
+
+#[test]
+fn a_stored_backup_restores_its_log() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_workspace(&fixtures().join("format-2"));
+    let log = sandbox.log();
+    fs::remove_file(sandbox.path("workspace/review.sqlite")).unwrap();
+    assert_eq!(sandbox.json_lines("relations restore"), log);
+    assert_eq!(sandbox.log(), log);
+}
+
+#[test]
+fn the_files_that_a_tagger_needs_open_as_their_workspace_does() {
+    let sandbox = built();
+    sandbox.ok("wordnet define 風琴 --definition 一種琴。 --example 這架風琴很重。 --hypernym 02");
+    sandbox.ok("senses build --model bert");
+    let root = sandbox.path("workspace");
+    let (files, _) = ciyi::Workspace::new(&root).tagger_files().unwrap();
+    for file in files {
+        let name = file.strip_prefix(&root).unwrap().display();
+        sandbox.write(&format!("copy/{name}"), fs::read(&file).unwrap());
+    }
+    sandbox.write("lines.txt", "她從小學<琴>。\n這架<風琴>很重。\n");
+    for command in ["senses tag lines.txt", "wordnet show 風琴", "relations log"] {
+        assert_eq!(
+            sandbox.json_lines(&format!("{command} -w copy")),
+            sandbox.json_lines(command),
+        );
     }
 }

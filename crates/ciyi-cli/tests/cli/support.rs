@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
-use std::process::Output;
+use std::path::{Path, PathBuf};
+use std::process::{Output, Stdio};
 
 use assert_cmd::Command;
 use serde_json::Value;
@@ -67,6 +67,19 @@ impl Sandbox {
         fs::write(path, bytes).unwrap();
     }
 
+    /// Copies a folder's files into the workspace.
+    pub fn copy_workspace(&self, folder: &Path) {
+        let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+        for file in entries.filter(|entry| entry.file_type().is_file()) {
+            let name = file.path().strip_prefix(folder).unwrap().display();
+            self.write(&format!("workspace/{name}"), fs::read(file.path()).unwrap());
+        }
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }
@@ -81,6 +94,7 @@ impl Sandbox {
             .env("HF_HUB_CACHE", self.path("hub"))
             .env("HF_ENDPOINT", "http://127.0.0.1:1")
             .env("NO_PROXY", "127.0.0.1")
+            .env_remove("CIYI_REVIEWER")
             .env_remove("HF_HUB_OFFLINE")
             .env_remove("HF_TOKEN");
         command
@@ -103,6 +117,21 @@ impl Sandbox {
 
     pub fn ok(&self, args: &str) -> String {
         self.pipe(args, "")
+    }
+
+    /// Starts every command before it waits for any. All must succeed.
+    pub fn all_at_once(&self, commands: impl IntoIterator<Item = String>) {
+        let start = |args: String| {
+            let mut command = self.command(&args);
+            command.stdout(Stdio::null()).stderr(Stdio::piped());
+            command.spawn().unwrap()
+        };
+        let children: Vec<_> = commands.into_iter().map(start).collect();
+        for child in children {
+            let output = child.wait_with_output().unwrap();
+            let stderr = String::from_utf8_lossy(&output.stderr);
+            assert!(output.status.success(), "{stderr}");
+        }
     }
 
     pub fn json(&self, args: &str) -> Value {
