@@ -119,3 +119,125 @@ def test_examples_run(sense_workspace, data, tmp_path, name, printed):
     env = {**os.environ, "CIYI_WORKSPACE": str(shutil.copytree(sense_workspace, tmp_path / "ws"))}
     script = [sys.executable, ROOT / "examples" / f"{name}.py", data / "wikipedia"]
     assert printed in subprocess.check_output(script, env=env, encoding="utf-8")
+
+
+@pytest.fixture
+def sample(workspace: Path) -> ciyi.Workspace:
+    """The sample wordnet alone. s120 is a football, s025 a ball, and s026 a ball game."""
+    sample = ciyi.Workspace(workspace)
+    sample.import_wordnet(ROOT / "crates/ciyi-wordnet/data/sample.tsv")
+    return sample
+
+
+def verdicts(events):
+    return [(event["reviewer"], event["verdict"], event["hypernym"]) for event in events]
+
+
+def effects(outcome):
+    return [effect["effect"] for effect in outcome["effects"]]
+
+
+def pairs(cards):
+    return [(card["hyponym"], card["hypernym"]) for card in cards]
+
+
+def test_reviewers_dispute_and_settle_a_card(sample):
+    assert effects(sample.reviewer("安").accept("s120", "s025", note="用具")) == ["linked"]
+    moved = sample.reviewer("博").move("s120", "s025", "s120", "s026")
+    assert effects(moved) == ["unlinked", "disputed"]
+    assert verdicts(sample.log(unsettled=True)) == [
+        ("安", "accept", "s025"),
+        ("博", "reject", "s025"),
+        ("博", "accept", "s026"),
+    ]
+    assert pairs(sample.queue("disputed")) == [("s120", "s025")]
+
+    sample.reviewer("晨", settle=True).accept("s120", "s025")
+    assert sample.queue("disputed") == []
+    assert pairs(sample.queue("accepted", head="球")) == [("s120", "s025")]
+    assert sample.log() == command(sample.path, "relations", "log", "--json").json_lines()
+
+
+def test_a_dry_run_says_what_each_verdict_would_do(sample):
+    sample.reviewer("安").accept("s120", "s025")
+    trial = sample.reviewer("安", dry_run=True)
+    assert trial.name == "安"
+    assert effects(trial.reverse("s120", "s025")) == ["unlinked", "linked"]
+    assert effects(trial.reject("s119", "s026", not_a_kind=True)) == ["unlinked"]
+    assert effects(trial.reject("s179", "s023", synonyms=True)) == ["joined"]
+    assert effects(trial.undo()) == ["unlinked"]
+    assert trial.accept("s120", "s025")["is_repeat"]
+    assert len(sample.log()) == 1
+
+
+def test_a_sense_is_defined_corrected_undone_and_redone(sample):
+    reviewer = sample.reviewer("安")
+    defined = reviewer.define("壘球", "一種球。", examples=["他在擲壘球。"], hypernym="s025")
+    sense = defined["decisions"][0]["hyponym"]
+    reviewer.define(sense=sense, add_examples=["垒球很硬。"])
+
+    def examples():
+        return sample.senses("壘球")[0]["senses"][0]["examples"]
+
+    assert effects(reviewer.undo()) == ["reworded"]
+    assert examples() == ["他在擲<壘球>。"]
+    reviewer.redo()
+    assert examples() == ["他在擲<壘球>。", "<壘球>很硬。"]
+    history = [event["verdict"] for event in sample.log(sense=sense)]
+    assert history == ["define", "accept", "correct", "undo", "redo"]
+
+
+def test_review_errors_are_pythons_own(sample):
+    reviewer = sample.reviewer("安")
+    with pytest.raises(LookupError, match="no decision to undo"):
+        reviewer.undo()
+    with pytest.raises(LookupError, match="s999"):
+        reviewer.accept("s999", "s025")
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        reviewer.accept("s120", "s025", confidence=90)
+    with pytest.raises(ValueError, match="either"):
+        reviewer.reject("s120", "s025", not_a_kind=True, synonyms=True)
+    with pytest.raises(ValueError, match="either"):
+        sample.log(sense="s025", unsettled=True)
+    with pytest.raises(ValueError, match="disputed"):
+        sample.queue("pending")
+    assert sample.log() == []
+
+
+def test_a_queue_holds_still_while_it_is_judged(sense_workspace, workspace):
+    reviewed = ciyi.Workspace(shutil.copytree(sense_workspace, workspace))
+    before = reviewed.queue()
+    assert before == command(workspace, "relations", "queue", "--json").json_lines()
+    first, second = reviewed.queue(n=2)
+    reviewer = reviewed.reviewer("安")
+    reviewer.accept(first["hyponym"], first["hypernym"], confidence=first["confidence"])
+    reviewer.reject(second["hyponym"], second["hypernym"], confidence=second["confidence"])
+    assert reviewed.queue() == before[2:]
+    accuracy = reviewed.accuracy()
+    assert (accuracy["all"]["n"], accuracy["all"]["accepted"]) == (2, 1)
+    assert accuracy == command(workspace, "relations", "accuracy", "--json").json()
+
+
+def test_a_lost_log_is_noticed_and_restored(sample, tmp_path):
+    sample.reviewer("安").accept("s120", "s025")
+    log, file = sample.log(), tmp_path / "log.jsonl"
+    assert sample.export_log(file) == 1
+    (sample.path / "review.sqlite").write_bytes(b"")
+    with pytest.raises(ValueError, match="restore"):
+        sample.export_log(file, force=True)
+    assert sample.restore_log() == log
+    assert sample.log() == log
+
+    other = ciyi.Workspace(tmp_path / "other")
+    assert other.reviewer().import_decisions(file)["decisions"] == log
+
+
+def test_an_exported_wordnet_has_the_decisions(sample, tmp_path):
+    sample.reviewer("安").accept("s120", "s025")
+    file = tmp_path / "out.xml"
+    assert sample.export_wordnet(file)["accepted"] == 1
+    with pytest.raises((OSError, ValueError), match="force"):
+        sample.export_wordnet(file)
+    other = ciyi.Workspace(tmp_path / "other")
+    other.import_wordnet(file)
+    assert other.senses("足球") == sample.senses("足球")

@@ -97,6 +97,16 @@ pub fn parse<T: FromStr<Err: ToString>>(name: &str) -> PyResult<T> {
     name.parse().map_err(invalid)
 }
 
+/// Checks a confidence, so that a percentage is not taken for one.
+pub fn probability(confidence: Option<f32>) -> PyResult<Option<f32>> {
+    match confidence {
+        Some(number) if !(0.0..=1.0).contains(&number) => {
+            Err(invalid("give a confidence from 0 to 1"))
+        }
+        _ => Ok(confidence),
+    }
+}
+
 pub fn reading(encoding: Option<&str>, skip_invalid: bool) -> PyResult<ReadOptions> {
     Ok(ReadOptions {
         encoding: encoding.map(parse).transpose()?,

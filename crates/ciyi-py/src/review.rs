@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ciyi::{Answer, Author, Definition, Explorer, IdPair, Proposal, Request, Undo, Verdict};
 use pyo3::prelude::*;
 
-use crate::call::{invalid, plain, quick, reading};
+use crate::call::{invalid, plain, probability, quick, reading};
 use crate::workspace::Plain;
 
 /// Someone who makes decisions in a workspace.
@@ -54,7 +54,7 @@ impl Reviewer {
         confidence: Option<f32>,
     ) -> Plain {
         let proposal = Proposal {
-            confidence,
+            confidence: probability(confidence)?,
             note: note.into(),
             ..Proposal::new(card, answer)
         };

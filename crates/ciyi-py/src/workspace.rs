@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 
-use crate::call::{invalid, long, parse, plain, quick, raise, reading};
+use crate::call::{invalid, long, parse, plain, probability, quick, raise, reading};
 use crate::review::Reviewer;
 use crate::text::{encoder_options, tag};
 use crate::vectors::Model;
@@ -279,7 +279,7 @@ impl Workspace {
             word,
             head,
             structure,
-            min_confidence: confidence,
+            min_confidence: probability(confidence)?,
         };
         plain(py, quick(py, || self.0.queues()?.cards(&filter, n))?)
     }
@@ -287,6 +287,9 @@ impl Workspace {
     /// Every decision, or those about one sense, or those on links that are held back.
     #[pyo3(signature = (*, sense = None, unsettled = false))]
     fn log(&self, py: Python, sense: Option<&str>, unsettled: bool) -> Plain {
+        if sense.is_some() && unsettled {
+            return Err(invalid("give either sense or unsettled"));
+        }
         let desk = self.0.desk();
         let events = quick(py, || match (sense, unsettled) {
             (Some(id), _) => desk.history(id),
