@@ -113,7 +113,13 @@ def test_the_wheel_has_the_command(small_workspace):
 
 @pytest.mark.parametrize(
     ("name", "printed"),
-    [("segment", "yin2hang2"), ("train", ", 50)"), ("embed", "1."), ("senses", "→")],
+    [
+        ("segment", "yin2hang2"),
+        ("train", ", 50)"),
+        ("embed", "1."),
+        ("senses", "→"),
+        ("review", "linked"),
+    ],
 )
 def test_examples_run(sense_workspace, data, tmp_path, name, printed):
     env = {**os.environ, "CIYI_WORKSPACE": str(shutil.copytree(sense_workspace, tmp_path / "ws"))}

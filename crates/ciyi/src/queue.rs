@@ -73,6 +73,8 @@ pub struct Card {
     pub relation: Relation,
     /// The confidence with which it is or was suggested.
     pub confidence: Option<f32>,
+    /// For a doubted link, its probability among the pairs of its two words.
+    pub probability: Option<f32>,
     /// The parts of speech of the word's two parts.
     pub structure: String,
     /// The plainest evidence for a suggestion.
@@ -122,6 +124,7 @@ impl Queues<'_> {
     /// The first `n` cards of a queue.
     pub fn cards(&self, filter: &QueueFilter, n: Option<usize>) -> Result<Vec<Card>> {
         let lexicon = self.review.lexicon();
+        let is_doubted = filter.status == Status::Doubted;
         let card = |candidate: &Candidate| {
             let pair = candidate.pair;
             let ids = IdPair::of(lexicon, pair);
@@ -132,9 +135,8 @@ impl Queues<'_> {
                 hypernym: ids.target,
                 relation: Relation::Hypernym,
                 // A doubted link was never suggested, and must not be counted as if it had been.
-                confidence: candidate
-                    .confidence
-                    .filter(|_| filter.status != Status::Doubted),
+                confidence: candidate.confidence.filter(|_| !is_doubted),
+                probability: candidate.confidence.filter(|_| is_doubted),
                 structure: self.structure(pair)?,
                 reason: self.suggestion(pair).map(|link| link.reason.to_string()),
                 standing: self
@@ -185,6 +187,7 @@ impl From<Suggestion> for Card {
             hypernym: link.hypernym,
             relation: Relation::Hypernym,
             confidence: link.confidence,
+            probability: None,
             structure: link.structure.structure,
             reason: Some(link.reason.to_string()),
             standing: None,

@@ -164,7 +164,7 @@ fn cards_table(lexicon: &Lexicon, cards: &[Card]) -> String {
             None => verdicts.join("; "),
         };
         vec![
-            measure(card.confidence),
+            measure(card.confidence.or(card.probability)),
             gloss(lexicon, &card.hyponym),
             gloss(lexicon, &card.hypernym),
             card.structure.clone(),

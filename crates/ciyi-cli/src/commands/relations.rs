@@ -215,14 +215,10 @@ fn suggestions_table(lexicon: &Lexicon, suggestions: &[Suggestion]) -> String {
             link.structure.structure,
             format!("({:?})", link.structure.criterion).to_lowercase()
         );
-        let (hyponym, hypernym) = (
-            gloss(lexicon, &link.hyponym),
-            gloss(lexicon, &link.hypernym),
-        );
         vec![
             measure(link.confidence.or(link.distance)),
-            hyponym,
-            hypernym,
+            gloss(lexicon, &link.hyponym),
+            gloss(lexicon, &link.hypernym),
             structure,
             link.reason.to_string(),
         ]

@@ -165,13 +165,12 @@ pub fn describe_import(import: &Import) -> String {
             Treatment::Kept => "kept",
             Treatment::LeftOut => "left out",
         };
-        let (code, sample) = (finding.code.code().into(), finding.sample.clone());
         vec![
             count(finding.count),
             treatment.into(),
-            code,
+            finding.code.code().into(),
             finding.description.into(),
-            sample,
+            finding.sample.clone(),
         ]
     });
     let faults = match report.findings.is_empty() {
@@ -224,7 +223,8 @@ fn problems_table(problems: &[Problem]) -> String {
 fn describe_entry(entry: &Entry) -> String {
     let mut lines = Vec::new();
     for sense in &entry.senses {
-        let (zhuyin, pos) = (sense.zhuyin.unwrap_or_default(), sense.pos.join(","));
+        let zhuyin = sense.zhuyin.unwrap_or_default();
+        let pos = sense.pos.join(",");
         lines.push(format!(
             "{}  {}  {zhuyin}  {pos}\n  {}",
             entry.lemma, sense.id, sense.definition
