@@ -124,6 +124,16 @@ impl Vote {
     }
 }
 
+impl From<Opinion> for Vote {
+    fn from(opinion: Opinion) -> Self {
+        Self {
+            verdict: opinion.verdict,
+            pair: opinion.pair,
+            instead: opinion.instead,
+        }
+    }
+}
+
 impl Review {
     /// What a reviewer who is shown this pair now sees.
     pub fn seen(&self, pair: SensePair) -> Seen {
@@ -181,72 +191,74 @@ impl Review {
             let advice = "both pairs link the same two synsets; choose another";
             return Err(Error::Invalid(advice.into()));
         }
-        // An acceptance that the reviewer gave on its own must not come to depend on this one.
-        let acceptance = Vote::new(Verdict::Accept, new);
+        let rejection = Vote {
+            instead: Some(new),
+            ..Vote::new(Verdict::Reject, old)
+        };
+        let mut acceptance = Vote::new(Verdict::Accept, new);
         if self.already_said(batch, &acceptance, "").is_some() {
-            return Ok(vec![Vote::new(Verdict::Reject, old)]);
+            return Ok(vec![rejection]);
         }
-        Ok(vec![
-            Vote {
-                instead: Some(new),
-                ..Vote::new(Verdict::Reject, old)
-            },
-            Vote {
-                instead: Some(old),
-                ..acceptance
-            },
-        ])
+        // An acceptance that the reviewer gave on its own must not come to depend on the rejection.
+        let own = self.word_of(batch.reviewer, &self.question(new));
+        if !own.is_some_and(|own| self.is_same_vote(&own.into(), &acceptance)) {
+            acceptance.instead = Some(old);
+        }
+        Ok(vec![rejection, acceptance])
     }
 
     /// The reviewer's verdict that this vote would only repeat.
     pub(crate) fn already_said(&self, batch: &Batch, vote: &Vote, note: &str) -> Option<&Event> {
-        let is_own = |opinion: &&Opinion| self.event(opinion.event).reviewer == batch.reviewer;
-        let opinions = self.current_opinions(&self.question(vote.pair));
-        let own = opinions.iter().find(is_own)?;
+        let own = self.word_of(batch.reviewer, &self.question(vote.pair))?;
         let event = self.event(own.event);
-        let is_same_choice = vote.instead == own.instead
-            || (vote.verdict == Verdict::Reject && vote.instead.is_none());
-        let has_opposition = || {
-            let mut questions = self.questions_of(vote).into_iter();
-            questions.any(|question| {
-                let mut opinions = self.current_opinions(&question).into_iter();
-                opinions.any(|other| {
-                    let differs = other.verdict != vote.verdict || other.instead != own.instead;
-                    differs && (batch.author.settles || is_own(&&other))
-                })
-            })
-        };
-        let is_same_word = own.pair == vote.pair || !own.covers_lemmas();
         let note = note.trim();
         let is_repeat = own.verdict == vote.verdict
-            && is_same_choice
-            && is_same_word
             && (note.is_empty() || note == event.note)
-            && !has_opposition();
+            && (self.questions_of(vote).iter()).all(|question| self.is_said(batch, vote, question));
         is_repeat.then_some(event)
     }
 
-    /// The questions that a vote answers, as far as anyone has an opinion on them.
+    /// Whether a vote would leave the opinions on one of its questions as they are.
+    fn is_said(&self, batch: &Batch, vote: &Vote, question: &Question) -> bool {
+        let Some(own) = self.word_of(batch.reviewer, question).map(Vote::from) else {
+            return false;
+        };
+        // To reject a card again does not withdraw the pair that was chosen in its place.
+        let only_rejects = vote.verdict == Verdict::Reject && vote.instead.is_none();
+        let repeats = match only_rejects {
+            true => own.verdict == Verdict::Reject,
+            false => self.is_same_vote(&own, vote),
+        };
+        let is_unanimous = || {
+            let mut opinions = self.current_opinions(question).into_iter();
+            opinions.all(|other| self.is_same_vote(&own, &other.into()))
+        };
+        repeats && (!batch.author.settles || is_unanimous())
+    }
+
+    /// The reviewer's opinion that counts on a question.
+    fn word_of(&self, reviewer: &str, question: &Question) -> Option<Opinion> {
+        let mut opinions = self.current_opinions(question).into_iter();
+        opinions.find(|opinion| self.event(opinion.event).reviewer == reviewer)
+    }
+
+    /// Whether two votes on one question say the same.
+    fn is_same_vote(&self, one: &Vote, other: &Vote) -> bool {
+        let choice = |vote: &Vote| vote.instead.map(|pair| self.lexicon.synset_pair(pair));
+        one.verdict == other.verdict && choice(one) == choice(other)
+    }
+
+    /// The questions that a vote answers.
     fn questions_of(&self, vote: &Vote) -> Vec<Question> {
-        let own = self.question(vote.pair);
-        match vote.verdict {
-            Verdict::Accept | Verdict::Reject => vec![own],
-            Verdict::Synonyms => vec![own.reversed(), own],
+        let pair = vote.pair;
+        let pairs = match vote.verdict {
+            Verdict::Accept | Verdict::Reject => vec![pair],
+            Verdict::Synonyms => vec![pair, pair.reversed()],
             Verdict::NotAKind => {
-                let heads = self.base.entry(vote.pair.target);
-                let mut questions = vec![own];
-                for &source in self.base.entry(vote.pair.source) {
-                    for judgement in self.judgements_from(source) {
-                        let is_asked =
-                            |&&head: &&_| self.lexicon.share_a_synset(head, judgement.pair.target);
-                        let head = heads.iter().find(is_asked);
-                        questions
-                            .extend(head.map(|&head| self.question(SensePair::new(source, head))));
-                    }
-                }
-                questions
+                SensePair::all(self.base.entry(pair.source), self.base.entry(pair.target))
             }
-        }
+        };
+        pairs.into_iter().map(|pair| self.question(pair)).collect()
     }
 
     /// Adds a verdict to a batch. One that settles overrides those up to the time `until`.
@@ -271,12 +283,18 @@ impl Review {
             ids.dedup();
             ids
         };
+        let senses_of_words = || {
+            let ends = [vote.pair.source, vote.pair.target];
+            let senses = ends.into_iter().flat_map(|end| self.base.entry(end));
+            senses.map(|&sense| self.base[sense].id.clone()).collect()
+        };
         let hypernymy = |pair| LinkRef::new(&self.base, Relation::Hypernym, pair);
         let ruling = Ruling {
             verdict: vote.verdict,
             link: LinkRef::new(&self.base, relation_of(vote.verdict), vote.pair),
             instead: vote.instead.map(hypernymy),
             overrides: settles.then(overridden),
+            senses: vote.verdict.is_about_words().then(senses_of_words),
         };
         let event = batch.push(Action::Judge(ruling), note)?;
         event.definitions = hash_definitions(&self.base, vote.pair);

@@ -5,14 +5,12 @@ use std::collections::BTreeSet;
 use ciyi_wordnet::{Link, Relation, SenseIndex, SensePair, Synset};
 use foldhash::HashSet;
 
-use crate::opinion::{Bearing, Question};
+use crate::opinion::Bearing;
 use crate::{Judgement, Review, Standing, Verdict};
 
-/// What bringing some senses up to date did.
+/// Where bringing some senses up to date may have closed a cycle.
 pub(crate) struct Changed {
-    /// The senses that were judged again.
-    pub region: BTreeSet<SenseIndex>,
-    /// Those whose synset is another now.
+    /// The senses whose synset is another now.
     pub regrouped: Vec<SenseIndex>,
     /// The hypernym links that are new.
     pub linked: Vec<SensePair>,
@@ -21,20 +19,23 @@ pub(crate) struct Changed {
 impl Review {
     /// Judges again every question that the verdicts on these senses bear on.
     pub(crate) fn apply(&mut self, senses: Vec<SenseIndex>) -> Changed {
+        let before = self.lexicon.clone();
         let mut region = BTreeSet::new();
         self.widen(&mut region, senses);
-        let synset_of = |&sense: &SenseIndex| self.lexicon.synset(sense).clone();
-        let before: Vec<_> = region.iter().map(synset_of).collect();
-        let mut joins = self.join_synsets(&region);
-        let regrouped = region.iter().zip(&before);
-        let regrouped = regrouped.filter(|&(&sense, old)| self.lexicon.synset(sense) != old);
-        let regrouped: Vec<_> = regrouped.map(|(&sense, _)| sense).collect();
-        if !regrouped.is_empty() {
+        let mut joins;
+        let mut regrouped: Vec<_>;
+        loop {
+            joins = self.join_synsets(&region);
+            let is_regrouped = |&s: &SenseIndex| self.lexicon.synset(s) != before.synset(s);
+            regrouped = region.iter().copied().filter(is_regrouped).collect();
             // Questions about two synsets have become one, or one has become two.
             let incoming = regrouped.iter().flat_map(|s| &self.incoming[s.position()]);
             let sources = incoming.flat_map(|opinion| self.sources_of(opinion));
+            let size = region.len();
             self.widen(&mut region, sources.collect());
-            joins = self.join_synsets(&region);
+            if region.len() == size {
+                break;
+            }
         }
 
         let synset_of_join = |join: &Judgement| self.lexicon.synset(join.pair.source).first();
@@ -58,11 +59,7 @@ impl Review {
                 linked.extend(self.relink(&synset));
             }
         }
-        Changed {
-            region,
-            regrouped,
-            linked,
-        }
+        Changed { regrouped, linked }
     }
 
     /// Adds senses to a region, with all whose verdicts must be weighed together with theirs.
@@ -78,6 +75,7 @@ impl Review {
                         senses.push(opinion.pair.target);
                     }
                     senses.extend(opinion.instead.map(|pair| pair.source));
+                    senses.extend(opinion.rides_on().map(|card| card.target));
                 }
             }
         }
@@ -105,13 +103,14 @@ impl Review {
         loop {
             let made = joins.len();
             for opinion in &proposed {
-                let question = Question::of(&self.lexicon, opinion.pair);
-                if question.sources != question.targets
+                if !self
+                    .lexicon
+                    .share_a_synset(opinion.pair.source, opinion.pair.target)
                     && let Some(mut judgement) = self.judge(opinion.pair)
                     && judgement.standing == Standing::Synonyms
                 {
                     self.lexicon.join(opinion.pair);
-                    judgement.joined = Some(question);
+                    judgement.is_join = true;
                     joins.push(judgement);
                 }
             }
@@ -143,7 +142,7 @@ impl Review {
         named
             .chain(self.imported_links(synset).map(Link::pair))
             .filter(|&pair| !self.is_joined(pair))
-            .filter(|pair| asked.insert(self.lexicon.synset(pair.target).first()))
+            .filter(|&pair| asked.insert(self.question_between(pair)))
             .filter_map(|pair| self.judge(pair))
             .collect()
     }
@@ -157,8 +156,7 @@ impl Review {
         let kept = self.imported_links(synset).filter(|l| !is_retracted(l));
         let mut wanted: Vec<_> = kept.copied().collect();
         for judgement in self.judgements_from(synset.first()) {
-            let is_there =
-                |link: &Link| self.lexicon.span_same_synsets(link.pair(), judgement.pair);
+            let is_there = |link: &Link| judgement.question.is_about(link.pair());
             if judgement.standing == Standing::Accepted && !wanted.iter().any(is_there) {
                 wanted.push(Link::new(Relation::Hypernym, judgement.pair));
             }

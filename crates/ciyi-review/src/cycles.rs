@@ -3,6 +3,9 @@
 //! A new verdict that would is refused. After a merge, an undo or a new edition, the verdicts are
 //! let in oldest first, and one that closes a cycle is held back.
 
+use std::collections::BTreeSet;
+use std::mem;
+
 use ciyi_wordnet::{Lexicon, SenseIndex, SensePair, Through};
 
 use crate::apply::Changed;
@@ -10,51 +13,64 @@ use crate::review::EventIndex;
 use crate::{Judgement, Review, SenseRef, Standing};
 
 impl Review {
-    pub(crate) fn hold_back_cycles(&mut self) {
+    /// Judges the questions around these senses again, and decides afresh what to hold back.
+    pub(crate) fn update(&mut self, mut senses: Vec<SenseIndex>) {
+        let released = mem::take(&mut self.cycles);
+        senses.extend(self.sources_of_verdicts(released.into_keys()));
+        let changed = self.apply(senses);
+        self.hold_all_on_cycles(changed);
+        for verdict in self.cycles.keys().copied().collect::<Vec<_>>() {
+            let changed = self.let_in(verdict);
+            let cycle = self.new_cycles(&changed).next();
+            if let Some(cycle) = cycle {
+                self.cycles.insert(verdict, cycle);
+                self.apply(self.sources_of_verdicts([verdict]));
+            }
+        }
+    }
+
+    fn hold_all_on_cycles(&mut self, mut changed: Changed) {
         // Holding a join back restores the links inside it, which can close other cycles.
         loop {
+            let starts = self.new_cycles(&changed).map(|cycle| cycle[0]);
+            let synsets = synsets_from(&self.lexicon, starts.collect());
+            let judgements = synsets.iter().flat_map(|&s| self.judgements_from(s));
             let is_on_cycle = |j: &&Judgement| self.cycle_of(j, Through::Synsets).is_some();
-            let suspects = self.judgements().filter(is_on_cycle);
-            let suspects: Vec<_> = suspects.map(|j| j.current[0]).collect();
+            let suspects = judgements.filter(is_on_cycle);
+            let suspects: Vec<_> = suspects.map(|judgement| judgement.current[0]).collect();
             if suspects.is_empty() {
-                break;
+                return;
             }
-            for suspect in suspects {
-                self.hold(suspect, Some(Vec::new()));
+            for &suspect in &suspects {
+                self.cycles.insert(suspect, Vec::new());
             }
-        }
-        for suspect in self.cycles.keys().copied().collect::<Vec<_>>() {
-            let changed = self.hold(suspect, None);
-            if let Some(cycle) = self.new_cycle(&changed) {
-                self.hold(suspect, Some(cycle));
-            }
+            let more = self.apply(self.sources_of_verdicts(suspects));
+            changed.linked.extend(more.linked);
+            changed.regrouped.extend(more.regrouped);
         }
     }
 
-    /// Holds a verdict back because of a cycle or, given none, lets it in.
-    fn hold(&mut self, verdict: EventIndex, cycle: Option<Vec<SenseIndex>>) -> Changed {
-        match cycle {
-            Some(cycle) => self.cycles.insert(verdict, cycle),
-            None => self.cycles.remove(&verdict),
-        };
-        let opinion = self.log[verdict.0].opinion;
-        self.apply(opinion.iter().map(|o| o.pair.source).collect())
+    fn let_in(&mut self, verdict: EventIndex) -> Changed {
+        self.cycles.remove(&verdict);
+        self.apply(self.sources_of_verdicts([verdict]))
     }
 
-    /// The cycle that a judgement's link or join is on, or would be if it were not held back.
-    pub(crate) fn cycle_of(
+    fn sources_of_verdicts(
         &self,
-        judgement: &Judgement,
-        through: Through,
-    ) -> Option<Vec<SenseIndex>> {
+        verdicts: impl IntoIterator<Item = EventIndex>,
+    ) -> Vec<SenseIndex> {
+        let opinions = verdicts.into_iter().filter_map(|v| self.log[v.0].opinion);
+        opinions.map(|opinion| opinion.pair.source).collect()
+    }
+
+    /// The cycle that a link or a join of the reviewers' own making is on.
+    fn cycle_of(&self, judgement: &Judgement, through: Through) -> Option<Vec<SenseIndex>> {
         let pair = judgement.pair;
         match judgement.standing {
             Standing::Accepted if !self.is_imported(pair) => {
                 self.lexicon.cycle_through(pair, through)
             }
-            Standing::Synonyms if judgement.joined.is_some() => {
-                cycle_from(&self.lexicon, pair.source, through)
-            }
+            _ if judgement.is_join => cycle_from(&self.lexicon, pair.source, through),
             _ => None,
         }
     }
@@ -67,36 +83,45 @@ impl Review {
 
     /// Whether the imported lexicon links the two synsets.
     pub fn is_imported(&self, pair: SensePair) -> bool {
-        let mut links = self.imported_links(self.lexicon.synset(pair.source));
-        links.any(|link| self.lexicon.share_a_synset(link.target, pair.target))
+        let question = self.question(pair);
+        let mut links = self.imported_links(&question.sources);
+        links.any(|link| question.is_about(link.pair()))
     }
 
-    fn new_cycle(&self, changed: &Changed) -> Option<Vec<SenseIndex>> {
+    fn new_cycles(&self, changed: &Changed) -> impl Iterator<Item = Vec<SenseIndex>> {
         let lexicon = &self.lexicon;
         let by_link = |&pair: &SensePair| lexicon.cycle_through(pair, Through::Synsets);
-        let regrouped = changed.regrouped.iter().copied();
-        let mut synsets = regrouped.filter(|&sense| lexicon.synset(sense).first() == sense);
-        let by_join = || synsets.find_map(|sense| cycle_from(lexicon, sense, Through::Synsets));
-        changed.linked.iter().find_map(by_link).or_else(by_join)
+        let by_join = |&sense: &SenseIndex| cycle_from(lexicon, sense, Through::Synsets);
+        let is_first = |&&sense: &&SenseIndex| lexicon.synset(sense).first() == sense;
+        let synsets = changed.regrouped.iter().filter(is_first);
+        let linked = changed.linked.iter().filter_map(by_link);
+        linked.chain(synsets.filter_map(by_join))
     }
 
-    pub(crate) fn has_new_cycle(&self, changed: &Changed) -> bool {
-        self.new_cycle(changed).is_some()
+    /// The cycle that an agreed link or join closes with one that has only now been held back. That
+    /// one gives way to a link that was imported, or that someone accepted before it.
+    fn displaced_cycle(&self, judgement: &Judgement, before: &Self) -> Option<Vec<SenseIndex>> {
+        let held = self.cycles.keys();
+        let mut displaced = held.filter(|verdict| !before.cycles.contains_key(verdict));
+        let pair = judgement.pair;
+        displaced.find_map(|&verdict| {
+            let mut both = self.clone();
+            both.let_in(verdict);
+            match judgement.standing {
+                Standing::Accepted => both.lexicon.cycle_through(pair, Through::Synsets),
+                Standing::Synonyms => cycle_from(&both.lexicon, pair.source, Through::Synsets),
+                _ => None,
+            }
+        })
     }
 
-    /// Whether a change may have broken a cycle that a verdict is held back for.
-    pub(crate) fn affects_held_cycles(&self, changed: &Changed) -> bool {
-        let mut senses = self.cycles.values().flatten();
-        senses.any(|sense| changed.region.contains(sense))
-    }
-
-    /// Why a new verdict for this link or join must be refused, if it must.
-    pub(crate) fn cycle_fault(&self, pair: SensePair) -> Option<String> {
+    /// Why a verdict for this link or join, which is new since `before`, must be refused.
+    pub(crate) fn cycle_fault(&self, pair: SensePair, before: &Self) -> Option<String> {
         let judgement = self.judgement(pair)?;
-        let cycle = match self.held_cycle(judgement) {
-            Some(cycle) => cycle.to_vec(),
-            None => self.cycle_of(judgement, Through::Equivalents)?,
-        };
+        let held = self.held_cycle(judgement).map(<[_]>::to_vec);
+        let cycle = held
+            .or_else(|| self.cycle_of(judgement, Through::Equivalents))
+            .or_else(|| self.displaced_cycle(judgement, before))?;
         let name = |&sense| SenseRef::new(&self.lexicon, sense).to_string();
         let path: Vec<_> = cycle.iter().map(name).collect();
         Some(format!(
@@ -109,4 +134,15 @@ impl Review {
 /// The way up from a sense's synset and back to it.
 fn cycle_from(lexicon: &Lexicon, sense: SenseIndex, through: Through) -> Option<Vec<SenseIndex>> {
     lexicon.path_up(sense, through, |other| other == sense)
+}
+
+/// The first members of these senses' synsets, and of all above them.
+fn synsets_from(lexicon: &Lexicon, mut senses: Vec<SenseIndex>) -> BTreeSet<SenseIndex> {
+    let mut synsets = BTreeSet::new();
+    while let Some(sense) = senses.pop() {
+        if synsets.insert(lexicon.synset(sense).first()) {
+            senses.extend(lexicon.hypernym_links(sense).map(|link| link.target));
+        }
+    }
+    synsets
 }

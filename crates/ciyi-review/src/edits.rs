@@ -21,7 +21,7 @@ impl Review {
         for judgement in judgements {
             let relation = match judgement.standing {
                 Standing::Accepted if !self.is_imported(judgement.pair) => Relation::Hypernym,
-                Standing::Synonyms if judgement.joined.is_some() => Relation::Synonym,
+                Standing::Synonyms if judgement.is_join => Relation::Synonym,
                 _ => continue,
             };
             edits.push(self.edit(judgement, judgement.pair, relation, Change::Accepted));

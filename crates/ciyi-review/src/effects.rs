@@ -116,18 +116,8 @@ impl Review {
         effects.extend(gained.links().map(Effect::Linked));
         effects.extend(lost.joins().map(Effect::Parted));
         effects.extend(gained.joins().map(Effect::Joined));
-        effects.extend(
-            gained
-                .held_back()
-                .map(|judgement| match judgement.standing {
-                    Standing::Cyclic => Effect::Cyclic(self.span(judgement.pair)),
-                    _ => Effect::Disputed(self.span(judgement.pair)),
-                }),
-        );
-        effects.extend(
-            lost.held_back()
-                .map(|j| Effect::Settled(before.span(j.pair))),
-        );
+        effects.extend(gained.holds());
+        effects.extend(lost.settled_there().map(Effect::Settled));
         effects
     }
 }
@@ -204,20 +194,35 @@ impl<'a> Gains<'a> {
                 .is_some_and(|p| self.other.is_joined(p))
         };
         self.judgements()
-            .filter(move |judgement| judgement.joined.is_some() && !is_there(judgement.pair))
+            .filter(move |judgement| judgement.is_join && !is_there(judgement.pair))
             .map(|judgement| self.own.span(judgement.pair))
     }
 
-    fn held_back(&self) -> impl Iterator<Item = &'a Judgement> {
-        let is_there = |pair| {
-            let judgement = self.pair_there(pair).and_then(|p| self.other.judgement(p));
-            judgement.is_some_and(|judgement| judgement.standing.is_held_back())
-        };
-        self.judgements().filter(move |judgement| {
-            judgement.standing.is_held_back()
-                && judgement.waits_for.is_none()
-                && !is_there(judgement.pair)
-        })
+    fn unsettled(&self) -> impl Iterator<Item = &'a Judgement> {
+        self.judgements().filter(|j| j.needs_settling())
+    }
+
+    /// Why a judgement's question needs settling in the other review, if it does.
+    fn hold_there(&self, judgement: &Judgement) -> Option<Standing> {
+        let there = self.other.judgement(self.pair_there(judgement.pair)?)?;
+        there.needs_settling().then_some(there.standing)
+    }
+
+    /// What is held back here for a reason that the other review lacks.
+    fn holds(&self) -> impl Iterator<Item = Effect> {
+        self.unsettled()
+            .filter(|judgement| self.hold_there(judgement) != Some(judgement.standing))
+            .map(|judgement| match judgement.standing {
+                Standing::Cyclic => Effect::Cyclic(self.own.span(judgement.pair)),
+                _ => Effect::Disputed(self.own.span(judgement.pair)),
+            })
+    }
+
+    /// What needs settling here and not there.
+    fn settled_there(&self) -> impl Iterator<Item = Span> {
+        self.unsettled()
+            .filter(|judgement| self.hold_there(judgement).is_none())
+            .map(|judgement| self.own.span(judgement.pair))
     }
 }
 

@@ -63,6 +63,9 @@ pub struct Ruling {
     pub instead: Option<LinkRef>,
     /// If it settles, the ids of the verdicts that it overrides. `None` stands for all earlier ones.
     pub overrides: Option<Vec<String>>,
+    /// If it speaks of two whole words, the ids of the senses that they had. `None` stands for all
+    /// that were not added later in the log.
+    pub senses: Option<Vec<String>>,
 }
 
 /// What an event is about.
@@ -205,6 +208,11 @@ impl Verdict {
     /// Whether it asks for a link or a join.
     pub(crate) fn is_positive(self) -> bool {
         matches!(self, Self::Accept | Self::Synonyms)
+    }
+
+    /// Whether it says something of the two words' other senses.
+    pub(crate) fn is_about_words(self) -> bool {
+        matches!(self, Self::NotAKind | Self::Synonyms)
     }
 
     /// Whether one pair of senses can have both verdicts.

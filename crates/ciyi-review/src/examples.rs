@@ -71,3 +71,40 @@ fn only_place(lemma: &str, typed: &str, converted: &str) -> Result<Range<usize>>
         ))),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_word_is_marked_in_the_script_of_the_lexicon() {
+        let lexicon = ciyi_wordnet::sample();
+        for (lemma, typed, sentence) in [
+            ("電視", " 他在看电视。", "他在看<電視>。"),
+            ("麵包", "我早上吃面包。", "我早上吃<麵包>。"),
+            ("媒體", "媒体批评<媒体>。", "媒體批評<媒體>。"),
+            ("化妝", "她<化>了<妝>。", "她<化>了<妝>。"),
+            ("高興", "他<高高興興>地走了。", "他<高高興興>地走了。"),
+        ] {
+            assert_eq!(marked(&lexicon, lemma, typed).unwrap(), sentence);
+        }
+    }
+
+    #[test]
+    fn a_sentence_without_one_place_for_the_word_is_refused() {
+        let lexicon = ciyi_wordnet::sample();
+        for (lemma, typed, advice) in [
+            (
+                "媒體",
+                "媒体批评媒体。",
+                "\"<媒体>批评媒体。\" or \"媒体批评<媒体>。\"",
+            ),
+            ("視頻", "他在看<电视>。", "marks another word"),
+            ("視頻", "他在看电视。", "cannot be found"),
+            ("髮", "他发现了问题。", "cannot be found"),
+        ] {
+            let refusal = marked(&lexicon, lemma, typed).unwrap_err().to_string();
+            assert!(refusal.contains(advice), "{refusal}");
+        }
+    }
+}

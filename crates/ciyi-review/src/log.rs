@@ -286,6 +286,9 @@ impl Log {
         lost.retain(|event| known.insert(event.id.clone()));
         insert(&transaction, &lost).map_err(fault)?;
         transaction.commit().map_err(fault)?;
+        // The backup must end as the log does, or the same loss would pass unnoticed. It may then
+        // have an event twice, which counts once.
+        back_up(&connection, &mut backup);
         Ok(lost)
     }
 

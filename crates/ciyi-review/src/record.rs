@@ -43,6 +43,8 @@ pub(crate) struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     overrides: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    senses: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     was: Option<Revision>,
 }
 
@@ -78,12 +80,14 @@ impl From<Event> for Record {
             target: target.map(|target| target.id.clone()),
             instead: None,
             overrides: None,
+            senses: None,
             was: None,
         };
         match event.action {
             Action::Judge(ruling) => {
                 record.instead = ruling.instead;
                 record.overrides = ruling.overrides;
+                record.senses = ruling.senses;
             }
             Action::Define(_, wording) => record.wording = Some(wording.into()),
             Action::Correct(_, correction) => {
@@ -142,6 +146,7 @@ impl TryFrom<Record> for Event {
                     link: link(source, target, relation_of(verdict)),
                     instead: record.instead,
                     overrides: record.overrides,
+                    senses: record.senses,
                 })
             }
         };
@@ -180,5 +185,99 @@ impl Event {
     /// Events are ordered by this.
     pub(crate) fn order(&self) -> (&str, &str) {
         (&self.time, &self.id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Wording;
+
+    fn sense(id: &str) -> SenseRef {
+        SenseRef {
+            id: id.into(),
+            lemma: format!("{id}字"),
+        }
+    }
+
+    fn link(relation: Relation, target: &str) -> LinkRef {
+        LinkRef {
+            relation,
+            source: sense("a"),
+            target: sense(target),
+        }
+    }
+
+    fn event(action: Action) -> Event {
+        Event {
+            id: "1".into(),
+            batch: "2".into(),
+            time: "2026-01-01T00:00:00.000000Z".into(),
+            reviewer: "安".into(),
+            lexicon: "table-0".into(),
+            action,
+            definitions: "3".into(),
+            origin: Origin::of(Some(0.1)),
+            note: "two\nlines".into(),
+            settles: true,
+        }
+    }
+
+    #[test]
+    fn every_action_comes_back_from_its_one_line() {
+        let judge = |verdict| {
+            Action::Judge(Ruling {
+                verdict,
+                link: link(relation_of(verdict), "b"),
+                instead: Some(link(Relation::Hypernym, "c")),
+                overrides: Some(Vec::new()),
+                senses: Some(vec!["a".into(), "b".into()]),
+            })
+        };
+        let wording = Wording {
+            pos: "Na".into(),
+            definition: "字".into(),
+            examples: vec!["一個<a字>".into()],
+        };
+        let without_examples = Wording {
+            examples: Vec::new(),
+            ..wording.clone()
+        };
+        let of_format_1 = Correction {
+            now: wording.clone().into(),
+            was: None,
+        };
+        for action in [
+            judge(Verdict::Accept),
+            judge(Verdict::Reject),
+            judge(Verdict::NotAKind),
+            judge(Verdict::Synonyms),
+            Action::Define(sense("a"), wording.clone()),
+            Action::Correct(sense("a"), Correction::between(&wording, &without_examples)),
+            Action::Correct(sense("a"), of_format_1),
+            Action::Undo(Subject::Sense(sense("a"))),
+            Action::Undo(Subject::Link(link(Relation::Synonym, "b"))),
+            Action::Redo(Subject::Sense(sense("a"))),
+            Action::Redo(Subject::Link(link(Relation::Hypernym, "b"))),
+        ] {
+            let event = event(action);
+            let line = event.to_json();
+            assert!(!line.contains('\n'));
+            assert_eq!(serde_json::from_str::<Event>(&line).unwrap(), event);
+        }
+    }
+
+    #[test]
+    fn a_line_that_cannot_be_applied_says_why() {
+        let line = event(Action::Undo(Subject::Sense(sense("a")))).to_json();
+        for (sound, broken, reason) in [
+            ("\"format\":2", "\"format\":3", "newer ciyi"),
+            ("T00:", " at 00:", "RFC 3339"),
+            ("undo", "shrug", "verdict is unknown"),
+            ("undo", "define", "no wording"),
+        ] {
+            let error = serde_json::from_str::<Event>(&line.replace(sound, broken)).unwrap_err();
+            assert!(error.to_string().contains(reason), "{error}");
+        }
     }
 }

@@ -108,16 +108,17 @@ impl Review {
 
     /// The review with more events, unless one of `verdicts` then closes a cycle.
     pub(crate) fn checked(&self, events: Vec<Event>, verdicts: &[Event]) -> Result<Self, Refusal> {
-        self.with_unless(events, |next| {
-            verdicts
-                .iter()
-                .enumerate()
-                .rev()
-                .find_map(|(position, event)| {
-                    let ruling = event.ruling().filter(|r| r.verdict.is_positive())?;
-                    let reason = next.cycle_fault(ruling.link.find(next.base())?)?;
-                    Some(Refusal { position, reason })
-                })
-        })
+        let next = self.with(events);
+        // Of several verdicts that close a cycle together, the last is the one to name.
+        for (position, event) in verdicts.iter().enumerate().rev() {
+            if let Some(ruling) = event.ruling()
+                && ruling.verdict.is_positive()
+                && let Some(pair) = ruling.link.find(next.base())
+                && let Some(reason) = next.cycle_fault(pair, self)
+            {
+                return Err(Refusal { position, reason });
+            }
+        }
+        Ok(next)
     }
 }

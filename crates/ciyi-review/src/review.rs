@@ -11,8 +11,8 @@ use ciyi_wordnet::{Lexicon, Sense, SenseIndex};
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::opinion::{Judgement, Opinion};
-use crate::{Action, Event, SenseRef};
+use crate::opinion::Opinion;
+use crate::{Action, Event, Judgement, SenseRef};
 
 /// More new events than this are applied faster by starting again.
 const FEW_EVENTS: usize = 1000;
@@ -63,7 +63,8 @@ pub struct Review {
     pub(crate) log: SharedVec<Logged>,
     /// For each sense, the opinions on links from it, oldest first. Undone ones are among them.
     pub(crate) outgoing: SharedVec<Vec<Opinion>>,
-    /// For each sense, those on links to it.
+    /// For each sense, the others that a change to its synset bears on: those on links to it, and
+    /// those whose other half names it.
     pub(crate) incoming: SharedVec<Vec<Opinion>>,
     /// For the first member of each synset, the judgements of links from that synset.
     pub(crate) judgements: SharedVec<Vec<Judgement>>,
@@ -101,63 +102,41 @@ impl Review {
         review.lexicon = review.base.clone();
         let opinions = review.log.iter().filter_map(|logged| logged.opinion);
         let senses = opinions.flat_map(|opinion| review.sources_of(&opinion));
-        review.apply(senses.collect());
-        review.hold_back_cycles();
+        review.update(senses.collect());
         review
     }
 
     /// The review with more events.
     pub fn with(&self, events: Vec<Event>) -> Self {
-        self.with_unless(events, |_| None::<()>)
-            .unwrap_or_else(|()| unreachable!("nothing is objected to"))
-    }
-
-    /// Like [`Review::with`], unless `object` finds fault with the result. It may be asked before
-    /// cycles are held back, which takes long, as well as after.
-    pub(crate) fn with_unless<F>(
-        &self,
-        events: Vec<Event>,
-        object: impl Fn(&Self) -> Option<F>,
-    ) -> Result<Self, F> {
         let events: Vec<_> = events.into_iter().map(Arc::new).collect();
-        if self.can_append(&events) {
-            let mut next = self.clone();
-            let changed = next.append(&events);
-            if !next.affects_held_cycles(&changed) {
-                if let Some(fault) = object(&next) {
-                    return Err(fault);
-                }
-                if !next.has_new_cycle(&changed) {
-                    return Ok(next);
-                }
-            }
+        if !self.can_append(&events) {
+            let known = self.log.iter().map(|logged| logged.event.clone());
+            return Self::replay(&self.imported, known.chain(events).collect());
         }
-        let known = self.log.iter().map(|logged| logged.event.clone());
-        let next = Self::replay(&self.imported, known.chain(events).collect());
-        object(&next).map_or(Ok(next), Err)
+        let mut next = self.clone();
+        next.append(&events);
+        next
     }
 
     /// Whether these events only add to what is known: they come last, are of this lexicon, and
     /// take back no wording.
     fn can_append(&self, events: &[Arc<Event>]) -> bool {
         let last = self.log.iter().next_back().map(|logged| &logged.event);
-        let is_simple = |event: &Arc<Event>| {
-            if !event.is_about_a_batch() {
-                return event.lexicon == self.imported.name();
-            }
-            let known = self.batch(&event.batch).map(|logged| &logged.event);
-            let new = events.iter().filter(|new| new.batch == event.batch);
-            !known.chain(new).any(|event| event.is_wording())
+        let from_last = last.into_iter().chain(events).map(|event| event.order());
+        let is_own = |event: &Arc<Event>| event.lexicon == self.imported.name();
+        let is_about_wording = |mark: &Arc<Event>| {
+            let known = self.batch(&mark.batch).map(|logged| &logged.event);
+            let new = events.iter().filter(|new| new.batch == mark.batch);
+            known.chain(new).any(|event| event.is_wording())
         };
+        let mut marks = events.iter().filter(|event| event.is_about_a_batch());
         events.len() <= FEW_EVENTS
-            && last
-                .into_iter()
-                .chain(events)
-                .is_sorted_by_key(|e| e.order())
-            && events.iter().all(is_simple)
+            && from_last.is_sorted()
+            && events.iter().all(is_own)
+            && !marks.any(is_about_wording)
     }
 
-    fn append(&mut self, events: &[Arc<Event>]) -> crate::apply::Changed {
+    fn append(&mut self, events: &[Arc<Event>]) {
         let mut senses = Vec::new();
         for event in events {
             let (index, reworded) = self.push(event.clone(), false, true);
@@ -171,7 +150,7 @@ impl Review {
             };
             senses.extend(affected.iter().flat_map(|opinion| self.sources_of(opinion)));
         }
-        self.apply(senses)
+        self.update(senses);
     }
 
     /// Marks a batch, and returns its opinions.

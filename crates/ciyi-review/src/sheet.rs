@@ -34,6 +34,16 @@ struct Row {
     note: String,
 }
 
+impl Row {
+    fn reversed(&self) -> Self {
+        Self {
+            vote: Vote::new(self.vote.verdict, self.vote.pair.reversed()),
+            note: self.note.clone(),
+            ..*self
+        }
+    }
+}
+
 /// Whether a row was imported before.
 enum Novelty {
     New,
@@ -130,15 +140,19 @@ impl Review {
         warnings: &mut Vec<String>,
     ) -> Result<HashSet<u64>> {
         let lexicon = &self.lexicon;
+        // Synonymy is a verdict on both directions.
+        let synonyms = rows.iter().filter(|r| r.vote.verdict == Verdict::Synonyms);
+        let mirrored: Vec<_> = synonyms.map(Row::reversed).collect();
+        let rows = rows.iter().chain(&mirrored);
         let mut by_source = HashMap::<SenseIndex, Vec<&Row>>::default();
-        for row in rows {
+        for row in rows.clone() {
             for &source in covered(lexicon, row, &row.vote.pair.source) {
                 let synset = lexicon.synset(source).first();
                 by_source.entry(synset).or_default().push(row);
             }
         }
         let mut doubtful = HashSet::default();
-        for row in rows.iter().filter(|row| row.vote.verdict.is_positive()) {
+        for row in rows.filter(|row| row.vote.verdict.is_positive()) {
             let pair = row.vote.pair;
             for other in &by_source[&lexicon.synset(pair.source).first()] {
                 let sources = covered(lexicon, other, &other.vote.pair.source);

@@ -44,3 +44,30 @@ pub(crate) fn checked(lexicon: &Lexicon, typed: &str) -> Result<String> {
     let tags = typed.split(is_separator).filter(|tag| !tag.is_empty());
     Ok(tags.map(known).collect::<Result<Vec<_>>>()?.join(","))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn known_tags_get_their_usual_case_and_commas() {
+        let lexicon = ciyi_wordnet::sample();
+        for (typed, tags) in [
+            ("na", "Na"),
+            (" vc、NOM ", "VC,nom"),
+            ("Noun", "noun"),
+            ("", ""),
+        ] {
+            assert_eq!(checked(&lexicon, typed).unwrap(), tags);
+        }
+    }
+
+    #[test]
+    fn an_unknown_tag_is_named() {
+        let lexicon = ciyi_wordnet::sample();
+        for tag in ["Foo", "名词"] {
+            let refusal = checked(&lexicon, &format!("Na,{tag}")).unwrap_err();
+            assert!(refusal.to_string().starts_with(&format!("\"{tag}\" is no")));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Where each question stands, and how to look that up.
+
+use ciyi_wordnet::{SenseIndex, SensePair};
+use serde::Serialize;
+
+use crate::opinion::{Bearing, Opinion, Question};
+use crate::review::EventIndex;
+use crate::{Event, Origin, Review, Verdict};
+
+/// Where a question stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    /// Everyone who judged the link accepts it.
+    Accepted,
+    /// Nobody does.
+    Rejected,
+    /// Everyone holds the two to be synonyms.
+    Synonyms,
+    /// Reviewers disagree, so the lexicon is left as it was imported.
+    Disputed,
+    /// It is agreed, but held back: after a merge or an import it would close a cycle.
+    Cyclic,
+}
+
+impl Standing {
+    /// Whether it waits for reviewers to settle it.
+    pub fn is_held_back(self) -> bool {
+        matches!(self, Self::Disputed | Self::Cyclic)
+    }
+}
+
+/// What the verdicts on one question come to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Judgement {
+    /// The two senses by which reviewers know the question.
+    pub pair: SensePair,
+    /// Where it stands.
+    pub standing: Standing,
+    /// If it is a pair that was chosen in place of a disputed one, that one.
+    pub waits_for: Option<SensePair>,
+    /// The verdicts that count, oldest first.
+    pub(crate) current: Vec<EventIndex>,
+    /// The first verdict that is not undone, which gives it its place in a queue.
+    pub(crate) first: EventIndex,
+    /// The first of those that was on a suggestion.
+    pub(crate) suggested: Option<EventIndex>,
+    /// What was asked.
+    pub(crate) question: Question,
+    /// Whether it made one synset of the question's two.
+    pub(crate) is_join: bool,
+}
+
+impl Judgement {
+    /// Whether it is held back on its own account, and not for the sake of a disputed card.
+    pub(crate) fn needs_settling(&self) -> bool {
+        self.standing.is_held_back() && self.waits_for.is_none()
+    }
+
+    /// Whether this pair asks its question, which a join answers both ways round.
+    fn answers(&self, pair: SensePair) -> bool {
+        self.question.is_about(pair) || (self.is_join && self.question.is_about(pair.reversed()))
+    }
+}
+
+impl Review {
+    /// The question that a pair asks. Of two senses that reviewers have made synonyms, it is the
+    /// one that joined them.
+    pub(crate) fn question(&self, pair: SensePair) -> Question {
+        match self.judgement(pair).map(|judgement| &judgement.question) {
+            Some(question) if question.is_about(pair) => question.clone(),
+            Some(question) => question.reversed(),
+            None => self.question_between(pair),
+        }
+    }
+
+    /// The judgements of links from a sense's synset.
+    pub fn judgements_from(&self, source: SenseIndex) -> &[Judgement] {
+        &self.judgements[self.lexicon.synset(source).first().position()]
+    }
+
+    /// The judgement of the question that a pair asks. There is one if a verdict names a pair of
+    /// the same two synsets, or covers an imported link between them.
+    pub fn judgement(&self, pair: SensePair) -> Option<&Judgement> {
+        let mut judgements = self.judgements_from(pair.source).iter();
+        judgements.find(|judgement| judgement.answers(pair))
+    }
+
+    /// Every judgement, by source.
+    pub fn judgements(&self) -> impl Iterator<Item = &Judgement> {
+        self.judgements.iter().flatten()
+    }
+
+    /// Those that wait for reviewers to settle them.
+    pub fn unsettled(&self) -> impl Iterator<Item = &Judgement> {
+        self.judgements().filter(|j| j.standing.is_held_back())
+    }
+
+    /// The verdicts that count in a judgement, oldest first.
+    pub fn verdicts(&self, judgement: &Judgement) -> impl DoubleEndedIterator<Item = &Event> {
+        judgement.current.iter().map(|&index| self.event(index))
+    }
+
+    /// The verdicts that count on a pair, those on its two words among them.
+    pub fn verdicts_on(&self, pair: SensePair) -> Vec<&Event> {
+        let opinions = self.current_opinions(&self.question(pair));
+        opinions.iter().map(|o| self.event(o.event)).collect()
+    }
+
+    /// How a judged link was found. A suggestion stays one, whatever is said of it later.
+    pub fn origin(&self, judgement: &Judgement) -> &Origin {
+        let event = judgement.suggested.unwrap_or(judgement.current[0]);
+        &self.event(event).origin
+    }
+
+    /// Whether a pair may still be suggested: nobody has judged it, or retired its two words by
+    /// calling them synonyms or unrelated.
+    pub fn is_open(&self, pair: SensePair) -> bool {
+        self.judgement(pair).is_none() && !self.is_unrelated(pair) && !self.is_retired(pair)
+    }
+
+    /// Whether someone holds that a word of the one synset is no kind of a word of the other.
+    fn is_unrelated(&self, pair: SensePair) -> bool {
+        let opinions = self.current_opinions(&self.question_between(pair));
+        opinions.iter().any(Opinion::covers_lemmas)
+    }
+
+    /// Whether the two words have been made synonyms, in these senses or in others.
+    fn is_retired(&self, pair: SensePair) -> bool {
+        self.outgoing[pair.source.position()].iter().any(|opinion| {
+            let SensePair { source, target } = opinion.pair;
+            opinion.verdict == Verdict::Synonyms
+                && opinion.bearing != Bearing::Mirrored
+                && !self.log[opinion.event.0].is_undone
+                && self.reaches(opinion, pair.target)
+                && self.lexicon.share_a_synset(source, target)
+        })
+    }
+
+    /// Whether people hold a link to be right. A sense that is a kind of one of the head's senses
+    /// is taken to be no kind of the others.
+    pub fn is_right(&self, pair: SensePair) -> Option<bool> {
+        if let Some(judgement) = self.judgement(pair) {
+            let standing = judgement.standing;
+            return (!standing.is_held_back()).then_some(standing == Standing::Accepted);
+        }
+        let is_sibling_accepted = |judgement: &Judgement| {
+            judgement.standing == Standing::Accepted
+                && self.base[judgement.pair.target].lemma == self.base[pair.target].lemma
+        };
+        let mut judgements = self.judgements_from(pair.source).iter();
+        (judgements.any(is_sibling_accepted) || !self.is_open(pair)).then_some(false)
+    }
+}
