@@ -1,0 +1,8 @@
+//! The rules of review, one example at a time.
+
+mod backup;
+mod cycles;
+mod queue;
+mod sheets;
+mod verdicts;
+mod workspace;
