@@ -187,7 +187,7 @@ impl Review {
 
     /// The votes for one pair in place of another.
     fn exchange(&self, batch: &Batch, old: SensePair, new: SensePair) -> Result<Vec<Vote>> {
-        if self.lexicon.span_same_synsets(old, new) {
+        if self.question(old) == self.question(new) {
             let advice = "both pairs link the same two synsets; choose another";
             return Err(Error::Invalid(advice.into()));
         }
@@ -289,10 +289,16 @@ impl Review {
             senses.map(|&sense| self.base[sense].id.clone()).collect()
         };
         let hypernymy = |pair| LinkRef::new(&self.base, Relation::Hypernym, pair);
+        // To reject a card again, with a note or on a sheet, keeps the pair that was chosen for it.
+        let chosen_before = || {
+            let own = self.word_of(batch.reviewer, &self.question(vote.pair))?;
+            own.instead
+                .filter(|_| [own.verdict, vote.verdict] == [Verdict::Reject; 2])
+        };
         let ruling = Ruling {
             verdict: vote.verdict,
             link: LinkRef::new(&self.base, relation_of(vote.verdict), vote.pair),
-            instead: vote.instead.map(hypernymy),
+            instead: vote.instead.or_else(chosen_before).map(hypernymy),
             overrides: settles.then(overridden),
             senses: vote.verdict.is_about_words().then(senses_of_words),
         };

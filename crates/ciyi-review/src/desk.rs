@@ -126,6 +126,10 @@ impl Desk {
     /// Writes the whole log to `path`, an event on each line, and says how many there are.
     pub fn export(&self, path: &Path, mut output: Output) -> Result<usize> {
         let events = self.whole_log()?;
+        if self.log.is_kept_in(path) {
+            let advice = "this is where the workspace keeps its decisions; name another file";
+            return Err(Error::in_file(path, advice));
+        }
         if events.is_empty() && fs::metadata(path).is_ok_and(|file| file.len() > 0) {
             let advice = "this workspace has no decisions, so the file is left as it is; if it is \
                           an exported log, merge it with `ciyi relations import`";
@@ -153,7 +157,9 @@ impl Desk {
         dry_run: bool,
     ) -> Result<Outcome> {
         let text = read_text(path, options)?;
-        let is_log = text.trim_start().chars().next().is_none_or(|c| c == '{');
+        // One that is wrapped in brackets or a code fence is refused as a log, and not as a sheet.
+        let starts_a_log = |line: &str| line.trim_start_matches([' ', '[']).starts_with('{');
+        let is_log = text.trim().is_empty() || text.trim_start().lines().take(2).any(starts_a_log);
         if is_log {
             return self.merge(read_events(&text, path)?, dry_run);
         }
@@ -185,6 +191,7 @@ impl Desk {
         if dry_run {
             outcome.decisions = new_to(self.events()?);
         } else {
+            self.log.begin_backup()?;
             self.log.append(&Position::default(), |news| {
                 outcome.decisions = new_to(news.events);
                 Ok(outcome.decisions.clone())

@@ -117,7 +117,13 @@ impl Log {
 
     /// Fails if the file has been emptied, which is all that can be told without a backup.
     pub fn require_not_emptied(&self) -> Result<()> {
-        if self.open()?.is_none() && self.path.exists() {
+        self.open()?
+            .map_or_else(|| self.refuse_if_emptied(), |_| Ok(()))
+    }
+
+    /// For a log that has no events. A new one is begun after its backup, so one without was emptied.
+    fn refuse_if_emptied(&self) -> Result<()> {
+        if self.path.exists() && !self.backup.path().exists() {
             let advice = "the log of decisions is empty, and has no backup; merge an exported log \
                           with `ciyi relations import FILE` or, if nothing was decided, delete it";
             return Err(Error::in_file(&self.path, advice));
@@ -239,16 +245,28 @@ impl Log {
     fn open_to_write(&self) -> Result<Connection> {
         let mut connection = match self.open()? {
             Some(connection) => connection,
-            None => self.create()?,
+            None => self.refuse_if_emptied().and_then(|()| self.create())?,
         };
         self.prepare(&mut connection)?;
         Ok(connection)
     }
 
     fn create(&self) -> Result<Connection> {
-        let folder = self.path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder).at(folder)?;
+        self.begin_backup()?;
         self.connect()
+    }
+
+    /// Makes the backup if there is none, after which an empty log is taken to be a new one.
+    pub fn begin_backup(&self) -> Result<()> {
+        self.backup.lock().map(drop)
+    }
+
+    /// Whether this is the log or its backup.
+    pub fn is_kept_in(&self, path: &Path) -> bool {
+        let is_same = |own: &Path| Some(own.canonicalize().ok()? == path.canonicalize().ok()?);
+        [&self.path, self.backup.path()]
+            .map(is_same)
+            .contains(&Some(true))
     }
 
     pub fn has_backup(&self) -> Result<bool> {
@@ -259,8 +277,10 @@ impl Log {
     pub fn restore(&self) -> Result<Vec<Event>> {
         if !self.has_backup()? {
             return Err(Error::Missing(format!(
-                "there is no backup in {}; merge an exported log with `ciyi relations import FILE`",
-                self.backup.path().display()
+                "there is no backup in {}; if {} is damaged, move it away and merge an exported \
+                 log with `ciyi relations import FILE`",
+                self.backup.path().display(),
+                self.path.display()
             )));
         }
         if self.is_damaged()? {

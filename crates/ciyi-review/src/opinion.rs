@@ -196,15 +196,21 @@ impl Review {
         words
     }
 
-    /// Whether the rejection that an acceptance rides on is still its reviewer's word on the card.
+    /// Whether an acceptance's reviewer still rejects the card in favour of its pair.
     fn is_still_rejected(&self, card: SensePair, acceptance: &Opinion) -> bool {
         // Two synsets are joined only once no rejection stands between them.
         if self.is_joined(card) {
             return false;
         }
-        let batch = |opinion: &Opinion| self.log[opinion.event.0].batch;
-        let words = self.last_words(&self.question_between(card));
-        words.iter().any(|word| batch(word) == batch(acceptance))
+        let reviewer = |opinion: &Opinion| self.log[opinion.event.0].reviewer;
+        let chooses_it = |word: &Opinion| {
+            word.verdict == Verdict::Reject
+                && word.instead == Some(acceptance.pair)
+                && reviewer(word) == reviewer(acceptance)
+        };
+        self.last_words(&self.question_between(card))
+            .iter()
+            .any(chooses_it)
     }
 
     fn is_disputed(&self, opinions: &[Opinion]) -> bool {

@@ -6,6 +6,7 @@
 use std::path::Path;
 
 use ciyi_base::{Columns, Error, Result};
+use ciyi_text::normalize;
 use ciyi_wordnet::{Lexicon, SenseIndex, SensePair};
 use foldhash::{HashMap, HashSet};
 
@@ -57,7 +58,7 @@ impl Review {
     /// The verdicts of a sheet's new rows, as one batch. `path` is for messages.
     pub(crate) fn plan_sheet(&self, author: &Author, text: &str, path: &Path) -> Result<Plan> {
         let mut warnings = Vec::new();
-        let mut rows = read_rows(text, path, &self.base)?;
+        let mut rows = read_rows(text, path, &self.base, &mut warnings)?;
         let doubtful = self.contradictions(&rows, path, &mut warnings)?;
         let mut distinct = HashSet::default();
         rows.retain(|row| {
@@ -192,7 +193,12 @@ fn covered<'a>(lexicon: &'a Lexicon, row: &Row, end: &'a SenseIndex) -> &'a [Sen
     }
 }
 
-fn read_rows(text: &str, path: &Path, lexicon: &Lexicon) -> Result<Vec<Row>> {
+fn read_rows(
+    text: &str,
+    path: &Path,
+    lexicon: &Lexicon,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Row>> {
     let columns = Columns {
         names: SHEET_COLUMNS,
         required: &["verdict", "hyponym", "hypernym"],
@@ -217,14 +223,31 @@ fn read_rows(text: &str, path: &Path, lexicon: &Lexicon) -> Result<Vec<Row>> {
         if pair.source == pair.target {
             return Err(fault("a verdict is on two different senses; mend an id"));
         }
+        if !confidence.is_empty() && read_confidence(&confidence).is_none() {
+            warnings.push(format!(
+                "line {line}: \"{confidence}\" is no confidence from 0 to 1, so the verdict does \
+                 not count in `ciyi relations accuracy`"
+            ));
+        }
         rows.push(Row {
             line,
             vote: Vote::new(verdict, pair),
-            confidence: confidence.replace(',', ".").parse().ok(),
+            confidence: read_confidence(&confidence),
             note,
         });
     }
     Ok(rows)
+}
+
+/// A spreadsheet may show it with a decimal comma, or as a percentage.
+fn read_confidence(cell: &str) -> Option<f32> {
+    let cell = normalize(cell).replace(',', ".");
+    let number = |text: &str| text.trim().parse::<f32>().ok();
+    let confidence = match cell.strip_suffix('%') {
+        Some(percent) => number(percent)? / 100.0,
+        None => number(&cell)?,
+    };
+    (0.0..=1.0).contains(&confidence).then_some(confidence)
 }
 
 /// Excel reads an id as a number, and drops its leading zeros. The id must be the only one that

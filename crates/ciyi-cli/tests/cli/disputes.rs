@@ -138,7 +138,13 @@ fn synonymy_is_disputed_by_every_other_verdict() {
 
 #[test]
 fn synonymy_is_disputed_by_a_reversal() {
-    assert_disputes_synonymy("relations reverse iced water");
+    let sandbox = unreviewed();
+    sandbox.ok("relations reject iced water --synonyms --reviewer 安");
+    sandbox.ok("relations reverse iced water --reviewer 博");
+    assert_eq!(sandbox.queue("disputed"), ["water iced", "iced water"]);
+    sandbox.ok("relations accept iced water --settle --reviewer 陳");
+    assert!(sandbox.queue("disputed").is_empty());
+    assert_eq!(sandbox.queue("accepted"), ["iced water"]);
 }
 
 #[test]

@@ -199,3 +199,21 @@ fn a_note_of_several_lines_keeps_to_its_row() {
     assert_says(&sandbox.ok("relations log"), &["很冷 再看"]);
     assert_eq!(sandbox.log()[0]["note"], "很冷\n再看");
 }
+
+#[test]
+fn a_log_is_never_exported_over_itself_or_its_backup() {
+    let sandbox = reviewed();
+    let before = sandbox.log();
+    for file in ["review.sqlite", "backups/review.jsonl"] {
+        let command = format!("relations log --export workspace/{file} --force");
+        sandbox.fails(&command, &["name another file"]);
+    }
+    assert_eq!(sandbox.log(), before);
+}
+
+#[test]
+fn a_log_that_was_made_an_array_is_not_taken_for_a_sheet() {
+    let sandbox = reviewed();
+    sandbox.write("log.json", sandbox.json_lines("relations log").to_string());
+    sandbox.fails("relations import log.json", &["line 1", "no decision"]);
+}

@@ -112,3 +112,31 @@ fn a_sheet_keeps_its_columns_and_says_when_it_has_no_rows() {
          word's definition,head's definition,structure,reason\r\n"
     );
 }
+
+#[test]
+fn a_confidence_is_read_as_a_spreadsheet_shows_it() {
+    for (cell, confidence) in [
+        ("0,5", Some(0.5)),
+        ("50%", Some(0.5)),
+        ("０.５", Some(0.5)),
+        ("n/a", None),
+        ("50", None),
+    ] {
+        let sandbox = unreviewed();
+        let sheet = format!("verdict\thyponym\thypernym\tconfidence\nyes\ticed\twater\t{cell}\n");
+        sandbox.write("sheet.csv", sheet);
+        let is_warned = sandbox.warnings(IMPORT).contains("line 2");
+        assert_eq!(is_warned, confidence.is_none(), "{cell}");
+        let log = sandbox.json_lines("relations log");
+        assert_eq!(log[0]["confidence"].as_f64(), confidence, "{cell}");
+    }
+}
+
+#[test]
+fn a_rejection_on_a_sheet_keeps_the_pair_that_was_chosen_instead() {
+    let sandbox = unreviewed();
+    sandbox.ok("relations move football sphere football ball --reviewer 安");
+    write_sheet(&sandbox, &["reject,football,sphere"]);
+    sandbox.ok(IMPORT);
+    assert_eq!(sandbox.queue("accepted"), ["football ball"]);
+}

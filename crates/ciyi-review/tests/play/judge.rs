@@ -274,7 +274,11 @@ impl Judged {
             }
             (_, Some(card)) => {
                 let on_card = self.last_words(&self.question(card));
-                on_card.iter().any(|o| o.stamp.batch == opinion.stamp.batch)
+                on_card.iter().any(|word| {
+                    word.stamp.reviewer == opinion.stamp.reviewer
+                        && word.vote.verdict == Verdict::Reject
+                        && word.vote.instead == Some(opinion.vote.pair)
+                })
             }
             _ => true,
         });

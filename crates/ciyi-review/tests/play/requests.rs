@@ -120,7 +120,7 @@ impl Turn<'_> {
     }
 
     fn exchange(&self, old: Pair, new: Pair) -> Result<Vec<Vote>, &'static str> {
-        if self.wordnet().span(old).contains(&new) {
+        if self.model.judged.question(old) == self.model.judged.question(new) {
             return Err("the same two synsets");
         }
         let mut rejection = self.vote(Verdict::Reject, old);
@@ -134,6 +134,17 @@ impl Turn<'_> {
             acceptance.instead = Some(old);
         }
         Ok(vec![rejection, acceptance])
+    }
+
+    /// A second rejection keeps the pair that the first chose.
+    fn deed(&self, mut vote: Vote) -> Deed {
+        if vote.verdict == Verdict::Reject
+            && let Some(own) = self.own_word(&self.model.judged.question(vote.pair))
+            && own.verdict == Verdict::Reject
+        {
+            vote.instead = vote.instead.or(own.instead);
+        }
+        Deed::Vote(vote)
     }
 
     pub fn answer(&self, dice: &mut Dice) -> Ask {
@@ -166,7 +177,7 @@ impl Turn<'_> {
         let confidence = dice.pick(&CONFIDENCES);
         let deed = |vote: Vote| {
             let confidence = confidence.filter(|_| vote.pair == card);
-            Deed::Vote(Vote { confidence, ..vote })
+            self.deed(Vote { confidence, ..vote })
         };
         let deeds = |votes: Vec<Vote>| match votes.iter().all(|vote| self.is_said(vote)) {
             true => Vec::new(),
@@ -368,7 +379,7 @@ impl Turn<'_> {
         rows.iter()
             .filter(is_new)
             .cloned()
-            .map(Deed::Vote)
+            .map(|row| self.deed(row))
             .collect()
     }
 }
