@@ -1,8 +1,10 @@
 //! A workspace's review, kept in step with its log.
 
 use std::fs;
+use std::panic::resume_unwind;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 
 use ciyi_base::{Error, Output, ReadOptions, Result, Slot, read_text};
 use ciyi_wordnet::Lexicon;
@@ -58,13 +60,28 @@ impl Desk {
         let generation = self.log.wordnet.current()?;
         let current = match kept.take().filter(|kept| kept.generation == generation) {
             Some(current) => current,
-            None => Kept {
-                generation,
-                position: Position::default(),
-                review: Arc::new(Review::new(&Lexicon::load(&self.log.wordnet)?, Vec::new())),
-            },
+            None => self.open(generation)?,
         };
         Ok(kept.insert(current))
+    }
+
+    fn open(&self, generation: Option<String>) -> Result<Kept> {
+        // A long log takes as long to read as the lexicon, so the two are read side by side.
+        let (imported, news) = thread::scope(|scope| {
+            let news = scope.spawn(|| self.log.read(&Position::default()));
+            let imported = Lexicon::load(&self.log.wordnet);
+            (
+                imported,
+                news.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            )
+        });
+        let imported = imported?;
+        let news = news?;
+        Ok(Kept {
+            generation,
+            position: news.end,
+            review: Arc::new(Review::new(&imported, news.events)),
+        })
     }
 
     /// The lexicon with the whole log applied.

@@ -10,13 +10,20 @@ const FUNCTION_WORDS: &str = "我你您他她它这该此其各每某的了着�
 const NUMERALS: &str = "一二三四五六七八九十百千万亿两几";
 const CLASSIFIERS: &str = "个种位名条座件次年天部项家场届张只支批所首间颗份篇本台辆岁";
 
+const FUNCTION_WORD: u8 = 1;
+const NUMERAL: u8 = 1 << 1;
+const CLASSIFIER: u8 = 1 << 2;
+
 /// For each character of three bytes, by [`slot`], a bit for each of those lists that it is in.
 static LISTS: [u8; 1 << 16] = {
-    let (mut lists, all, mut list) = ([0; 1 << 16], [FUNCTION_WORDS, NUMERALS, CLASSIFIERS], 0);
+    let all = [FUNCTION_WORDS, NUMERALS, CLASSIFIERS];
+    let bits = [FUNCTION_WORD, NUMERAL, CLASSIFIER];
+    let mut lists = [0; 1 << 16];
+    let mut list = 0;
     while list < all.len() {
         let mut rest = all[list].as_bytes();
         while let Some((&bytes, later)) = rest.split_first_chunk() {
-            lists[slot(bytes)] |= 1 << list;
+            lists[slot(bytes)] |= bits[list];
             rest = later;
         }
         list += 1;
@@ -32,7 +39,7 @@ const fn slot([a, b, c]: [u8; 3]) -> usize {
 fn is_in(list: u8, c: char) -> bool {
     LISTS
         .get(c as usize)
-        .is_some_and(|lists| lists >> list & 1 == 1)
+        .is_some_and(|lists| lists & list != 0)
 }
 
 /// Whether [`boundary`] could cut a word. Few can, and this finds those without a branch.
@@ -40,7 +47,11 @@ fn is_in(list: u8, c: char) -> bool {
 pub(crate) fn may_be_several(word: &[u8]) -> bool {
     let [first, last] = [word.first_chunk(), word.last_chunk()]
         .map(|bytes| bytes.map_or(0, |&bytes| LISTS[slot(bytes)]));
-    ((word.len() > 3) & ((first | last | (first >> 1 & last >> 2)) & 1 == 1)) | (word.len() >= 12)
+    let has_function_word = (first | last) & FUNCTION_WORD != 0;
+    let is_count = (first & NUMERAL != 0) & (last & CLASSIFIER != 0);
+    let has_two_characters = word.len() > 3;
+    let may_be_phrase = word.len() >= 12;
+    (has_two_characters & (has_function_word | is_count)) | may_be_phrase
 }
 
 /// Where to cut one of jieba's words, if it is several.
@@ -92,14 +103,14 @@ fn in_phrase(word: &str) -> Option<usize> {
 
 /// Whether `c` is nearly always a word of its own, and seldom part of a name.
 pub fn is_function_word(c: char) -> bool {
-    is_in(0, c)
+    is_in(FUNCTION_WORD, c)
 }
 
 /// Whether `c` is a Han numeral.
 pub fn is_numeral(c: char) -> bool {
-    is_in(1, c)
+    is_in(NUMERAL, c)
 }
 
 fn is_classifier(c: char) -> bool {
-    is_in(2, c)
+    is_in(CLASSIFIER, c)
 }
