@@ -111,6 +111,16 @@ def test_a_clash_is_shown_before_it_replaces_anything(other, workspace):
     expect(other.locator(".sense:target .definition")).to_have_text("博的釋義。")
 
 
+def test_going_back_to_a_form_can_restore_the_old_text(page):
+    open_as(page, "安", "/define?sense=s119")
+    old = page.locator("[name=definition]").input_value()
+    for text in ("錯的。", old):
+        page.locator("[name=definition]").fill(text)
+        save(page)
+        expect(page.locator(".sense:target .definition")).to_have_text(text)
+        page.go_back()
+
+
 def test_each_of_two_forms_keeps_its_text_and_choices(other, workspace):
     open_as(other, "安", "/discover")
     for link in other.locator("#missing a").evaluate_all("links => links.map(a => a.href)"):

@@ -219,6 +219,7 @@ def test_a_queue_holds_still_while_it_is_judged(sense_workspace, workspace):
     reviewer.accept(first["hyponym"], first["hypernym"], confidence=first["confidence"])
     reviewer.reject(second["hyponym"], second["hypernym"], confidence=second["confidence"])
     assert reviewed.queue() == before[2:]
+    assert reviewed.stale() == []
     accuracy = reviewed.accuracy()
     assert (accuracy["all"]["n"], accuracy["all"]["accepted"]) == (2, 1)
     assert accuracy == command(workspace, "relations", "accuracy", "--json").json()

@@ -263,6 +263,47 @@ def test_an_undo_says_what_it_took_back_and_leaves_wordings(page, workspace):
     assert ciyi(workspace, "wordnet", "show", "冰球", "--json").json()
 
 
+def test_each_undo_can_be_redone(page, workspace):
+    press(open_as(page, "安", BALLS), "aauuzz")
+    assert [entry[0] for entry in said(workspace)[2:]] == ["undo", "undo", "redo", "redo"]
+    assert len(queue(workspace, "accepted")) == 2
+
+
+def test_back_leads_to_the_card_before_and_a_note_outlasts_the_language(page):
+    press(open_as(page, "安", BALLS), "a")
+    second = shown(page)
+    press(page, "a")
+    page.go_back()
+    expect(page.locator("#card [name=hyponym]")).to_have_value(second[0])
+    write_note(page, "why")
+    page.get_by_role("link", name="简体").click()
+    expect(page.locator("html")).to_have_attribute("lang", "zh-Hans")
+    expect(page.locator("[name=note]")).to_have_value("why")
+
+
+def test_a_dispute_that_the_button_could_not_foresee_is_named(page, workspace):
+    open_as(page, "安", card_url("s120", "s026"))
+    ciyi(workspace, "relations", "accept", "s119", "s025", "--reviewer=博")
+    press(page, "x")
+    expect(page.locator("#message")).to_contain_text("held back: 足球 s119 → 球 s025")
+
+
+def test_an_old_form_without_scripts_is_not_said_to_be_logged(browser, server, workspace):
+    with browser.new_context(base_url=server.url, java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(BALLS)
+        page.locator("[name=reviewer]").fill("安")
+        for key in "ar":
+            page.locator(f"[data-key={key}]").click()
+            expect(page.locator("#message")).to_contain_text("Logged")
+            page.go_back()
+        page.locator("[data-key=a]").click()
+        expect(page.locator("#message")).to_contain_text("answer again")
+        page.locator("[data-key=a]").click()
+        expect(page.locator("#message")).to_contain_text("Logged")
+    assert [entry[0] for entry in said(workspace)] == ["accept", "reject", "accept"]
+
+
 def test_a_judged_queue_moves_on_and_logs_no_repeat(page, workspace):
     press(open_as(page, "安", BALLS), "aa")
     page.goto("/review?status=accepted")

@@ -299,6 +299,11 @@ impl Workspace {
         plain(py, events?)
     }
 
+    /// A line for each decision that a new edition, a merge or an upgrade has put in doubt.
+    fn stale(&self, py: Python) -> PyResult<Vec<String>> {
+        quick(py, || Ok(self.0.review()?.stale()))
+    }
+
     /// How the suggestions that were reviewed have fared.
     fn accuracy(&self, py: Python) -> Plain {
         plain(py, ReviewedAccuracy::of(&*quick(py, || self.0.review())?))

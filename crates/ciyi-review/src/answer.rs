@@ -212,7 +212,10 @@ impl Review {
         let own = self.word_of(batch.reviewer, &self.question(vote.pair))?;
         let event = self.event(own.event);
         let note = note.trim();
+        // To repeat a verdict of format 1 is to confirm it for the whole of the two synsets.
+        let is_widened = event.is_migrated && self.span(vote.pair).pairs() > 1;
         let is_repeat = own.verdict == vote.verdict
+            && !is_widened
             && (note.is_empty() || note == event.note)
             && (self.questions_of(vote).iter()).all(|question| self.is_said(batch, vote, question));
         is_repeat.then_some(event)

@@ -3,9 +3,9 @@
 use std::time::{Duration, SystemTime};
 
 use ciyi_base::{Error, Result};
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Action, Event, Origin, Review};
+use crate::{Action, Event, Origin, Request, Review};
 
 const MAX_NAME_CHARS: usize = 60;
 const MAX_NOTE_CHARS: usize = 2000;
@@ -43,13 +43,17 @@ impl Author {
         )))
     }
 
+    /// How the id of the first event begins, for every request that is sent from this form.
+    pub(crate) fn form_id(&self) -> Option<String> {
+        let text = format!("{}\n{}", self.reviewer.trim(), self.token.as_ref()?);
+        Some(format!("{:016x}", xxh3_64(text.as_bytes())))
+    }
+
     /// The id of the first event of a request, which is the same whenever it is sent again.
-    pub(crate) fn id_for(&self, request: &impl std::fmt::Debug) -> Option<String> {
-        let text = self
-            .token
-            .as_ref()
-            .map(|_| format!("{self:?} {request:?}"))?;
-        Some(format!("{:032x}", xxh3_128(text.as_bytes())))
+    pub(crate) fn id_for(&self, request: &Request) -> Option<String> {
+        let form = self.form_id()?;
+        let text = format!("{} {request:?}", self.settles);
+        Some(format!("{form}{:016x}", xxh3_64(text.as_bytes())))
     }
 }
 
@@ -98,6 +102,7 @@ impl<'a> Batch<'a> {
             origin: Origin::of(None),
             note: note.trim().into(),
             settles: false,
+            is_migrated: false,
         }))
     }
 }

@@ -6,7 +6,9 @@ use serde::Deserialize;
 
 use crate::answer::Vote;
 use crate::batch::{Batch, new_id};
-use crate::{Action, Correction, Event, Review, SenseRef, Verdict, Wording, examples, tags};
+use crate::{
+    Action, Author, Correction, Event, Review, SenseRef, Verdict, Wording, examples, tags,
+};
 
 /// Far above any dictionary's entry.
 const MAX_SENSE_CHARS: usize = 10_000;
@@ -201,7 +203,10 @@ impl Review {
     ) -> Result<SenseRef> {
         let name = SenseRef::new(&self.base, sense);
         let present = Wording::of(&self.base[sense]);
-        let seen = definition.seen.as_ref().unwrap_or(&present);
+        let seen = match &definition.seen {
+            Some(seen) => &self.as_last_sent(batch.author, &name.id, seen),
+            None => &present,
+        };
         let meant = definition.wording(&self.base, &name.lemma, seen)?;
         let as_converted = Definition {
             pos: Some(meant.pos.clone()),
@@ -220,6 +225,24 @@ impl Review {
             batch.push(Action::Correct(name.clone(), correction), "")?;
         }
         Ok(name)
+    }
+
+    /// The wording that a form began from, with what the same form has saved since. Someone who
+    /// goes back to it and types the old text means to restore that.
+    pub fn as_last_sent(&self, author: &Author, id: &str, seen: &Wording) -> Wording {
+        let mut wording = seen.clone();
+        let Some(form) = author.form_id() else {
+            return wording;
+        };
+        for logged in self.history(id) {
+            if let Action::Correct(_, correction) = &logged.event.action
+                && logged.stands()
+                && logged.event.id.starts_with(&form)
+            {
+                wording = correction.applied_to(&wording);
+            }
+        }
+        wording
     }
 
     fn link_to(&self, batch: &mut Batch, pair: SensePair) -> Result<()> {

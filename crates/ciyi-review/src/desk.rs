@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use ciyi_base::{Error, Output, ReadOptions, Result, Slot, read_text};
+use ciyi_base::{Error, Job, Output, ReadOptions, Result, Slot, read_text};
 use ciyi_wordnet::Lexicon;
 use foldhash::HashSet;
 
@@ -90,6 +90,20 @@ impl Desk {
         let kept = self.current(&mut kept)?;
         kept.catch_up(self.log.read(&kept.position)?);
         Ok(kept.review.clone())
+    }
+
+    /// Migrates a log of format 1, and says what needs a new look. Reading it would do so unasked,
+    /// and say nothing.
+    pub fn migrate(&self, job: &Job) -> Result<()> {
+        if self.log.is_of_format_1()?
+            && let stale @ 1.. = self.review()?.stale().len()
+        {
+            job.warn(format!(
+                "the log of decisions is from an earlier ciyi, and some need a new look: {stale}; \
+                 see `ciyi relations stale`"
+            ));
+        }
+        Ok(())
     }
 
     /// Carries out a request. Once this returns, it is on the disk.

@@ -38,7 +38,8 @@ impl Review {
     ) -> Edit {
         let joined = |field: fn(&Event) -> &str, separator| {
             let texts = self.verdicts(judgement).map(field);
-            let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+            let mut texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+            texts.dedup();
             texts.join(separator)
         };
         let last = self.verdicts(judgement).next_back();

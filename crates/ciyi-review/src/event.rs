@@ -35,6 +35,9 @@ pub struct Event {
     pub note: String,
     /// Whether it overrides what others had said.
     pub settles: bool,
+    /// Whether it was logged in format 1, when a verdict was on two senses and not on their
+    /// synsets, and a correction did not say what it changed.
+    pub is_migrated: bool,
 }
 
 /// What a reviewer can do.

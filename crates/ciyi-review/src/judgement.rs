@@ -1,6 +1,9 @@
 //! Where each question stands, and how to look that up.
 
+use std::collections::BTreeSet;
+
 use ciyi_wordnet::{SenseIndex, SensePair};
+use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::opinion::{Bearing, Opinion, Question};
@@ -94,6 +97,23 @@ impl Review {
     /// Those that wait for reviewers to settle them.
     pub fn unsettled(&self) -> impl Iterator<Item = &Judgement> {
         self.judgements().filter(|j| j.standing.is_held_back())
+    }
+
+    /// Of those, the ones in which any of these verdicts counts, without the pairs that wait.
+    pub fn unsettled_by(&self, verdicts: &[&Event]) -> Vec<&Judgement> {
+        let ids: HashSet<_> = verdicts.iter().map(|event| &event.id).collect();
+        let sources = verdicts
+            .iter()
+            .filter_map(|event| event.source().find(&self.base));
+        let senses = sources.flat_map(|source| self.base.entry(source));
+        let synsets: BTreeSet<_> = senses.map(|&s| self.lexicon.synset(s).first()).collect();
+        let judgements = synsets
+            .into_iter()
+            .flat_map(|sense| self.judgements_from(sense));
+        judgements
+            .filter(|j| j.standing.is_held_back() && j.waits_for.is_none())
+            .filter(|j| self.verdicts(j).any(|event| ids.contains(&event.id)))
+            .collect()
     }
 
     /// The verdicts that count in a judgement, oldest first.

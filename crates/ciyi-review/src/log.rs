@@ -131,6 +131,12 @@ impl Log {
         Ok(())
     }
 
+    /// Whether it has yet to be migrated.
+    pub fn is_of_format_1(&self) -> Result<bool> {
+        self.open()?
+            .map_or(Ok(false), |open| Ok(self.format(&open)? == 1))
+    }
+
     pub fn read(&self, since: &Position) -> Result<News> {
         let Some(mut connection) = self.open()? else {
             return Ok(News::default());

@@ -165,20 +165,36 @@ impl Review {
     fn last_words(&self, question: &Question) -> Vec<Opinion> {
         let mut words = Vec::<Opinion>::new();
         for opinion in self.opinions_on(question) {
-            words.retain(|earlier| !self.replaces(opinion.event, earlier.event));
+            words.retain(|earlier| !self.replaces(&opinion, earlier));
             words.push(opinion);
         }
         words
     }
 
-    fn replaces(&self, later: EventIndex, earlier: EventIndex) -> bool {
-        let later = &self.log[later.0];
-        let earlier = &self.log[earlier.0];
+    fn replaces(&self, later: &Opinion, earlier: &Opinion) -> bool {
+        // In format 1, what was said of one pair of senses left their synonyms' verdicts alone.
+        if self.event(later.event).is_migrated && !self.share_a_pair(later, earlier) {
+            return false;
+        }
+        let later = &self.log[later.event.0];
+        let earlier = &self.log[earlier.event.0];
         let is_overridden = || {
             let seen = later.event.ruling().and_then(|r| r.overrides.as_ref());
             later.event.settles && seen.is_none_or(|seen| seen.contains(&earlier.event.id))
         };
         later.reviewer == earlier.reviewer || is_overridden()
+    }
+
+    /// Whether two verdicts speak of one pair of senses, and not only of the same synsets.
+    fn share_a_pair(&self, one: &Opinion, other: &Opinion) -> bool {
+        self.speaks_of(one, other.pair) || self.speaks_of(other, one.pair)
+    }
+
+    /// Whether a verdict names this pair of senses, or is about its two words.
+    pub(crate) fn speaks_of(&self, opinion: &Opinion, pair: SensePair) -> bool {
+        let lemmas = |pair: SensePair| [pair.source, pair.target].map(|end| &self.base[end].lemma);
+        opinion.pair == pair
+            || (opinion.verdict.is_about_words() && lemmas(opinion.pair) == lemmas(pair))
     }
 
     /// The last words that still count.

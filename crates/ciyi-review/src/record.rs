@@ -1,5 +1,7 @@
 //! An event as the log stores and exports it.
 
+use std::ops::Not;
+
 use ciyi_wordnet::Relation;
 use serde::{Deserialize, Serialize};
 
@@ -29,9 +31,11 @@ pub(crate) struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     wording: Option<Revision>,
     #[serde(default = "first_format")]
-    pub format: u32,
+    format: u32,
     #[serde(default)]
     lexicon: String,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    migrated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     relation: Option<Relation>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,6 +79,7 @@ impl From<Event> for Record {
             wording: None,
             format: FORMAT,
             lexicon: event.lexicon,
+            migrated: event.is_migrated,
             relation: link.as_ref().map(|link| link.relation),
             source: link.as_ref().map(|link| link.source.id.clone()),
             target: target.map(|target| target.id.clone()),
@@ -164,6 +169,7 @@ impl TryFrom<Record> for Event {
             },
             note: record.note,
             settles: record.settles,
+            is_migrated: record.migrated || record.format == 1,
         })
     }
 }
@@ -220,6 +226,7 @@ mod tests {
             origin: Origin::of(Some(0.1)),
             note: "two\nlines".into(),
             settles: true,
+            is_migrated: true,
         }
     }
 

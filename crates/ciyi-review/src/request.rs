@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::batch::Batch;
 use crate::review::Key;
-use crate::{Author, Definition, Effect, Event, Proposal, Review, Undo};
+use crate::{Author, Definition, Effect, Event, LinkRef, Proposal, Review, Undo, Verdict};
 
 /// Something that a reviewer asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub struct Outcome {
     pub is_repeat: bool,
     /// All that it changed in the lexicon.
     pub effects: Vec<Effect>,
-    /// What was left out, and why.
+    /// What was left out or needs a look, and why.
     pub warnings: Vec<String>,
 }
 
@@ -96,14 +96,37 @@ impl Review {
         };
         let next = self.checked(events.clone(), verdicts);
         let next = next.map_err(|refusal| Error::Invalid(refusal.reason))?;
+        let warnings = verdicts
+            .iter()
+            .filter_map(|event| next.mixed_classes(event))
+            .collect();
         Ok(Plan {
             events,
             outcome: Outcome {
                 decisions,
                 effects: next.effects_since(self),
+                warnings,
                 ..Outcome::default()
             },
         })
+    }
+
+    /// A warning, if this calls senses of two parts of speech synonyms.
+    fn mixed_classes(&self, event: &Event) -> Option<String> {
+        let ruling = event.ruling().filter(|r| r.verdict == Verdict::Synonyms)?;
+        let pair = ruling.link.find(&self.base)?;
+        (self.base[pair.source].class() != self.base[pair.target].class()).then(|| {
+            let LinkRef { source, target, .. } = &ruling.link;
+            format!(
+                "{source} and {target} are different parts of speech, and a synset has only one"
+            )
+        })
+    }
+
+    /// Whether a verdict is still its reviewer's word.
+    pub fn counts(&self, event: &Event) -> bool {
+        let pair = event.link().and_then(|link| link.find(&self.base));
+        pair.is_some_and(|pair| self.verdicts_on(pair).iter().any(|own| own.id == event.id))
     }
 
     /// The review with more events, unless one of `verdicts` then closes a cycle.

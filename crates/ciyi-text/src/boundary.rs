@@ -37,9 +37,7 @@ const fn slot([a, b, c]: [u8; 3]) -> usize {
 }
 
 fn is_in(list: u8, c: char) -> bool {
-    LISTS
-        .get(c as usize)
-        .is_some_and(|lists| lists & list != 0)
+    LISTS.get(c as usize).is_some_and(|lists| lists & list != 0)
 }
 
 /// Whether [`boundary`] could cut a word. Few can, and this finds those without a branch.

@@ -19,13 +19,12 @@ async function search(box) {
 async function saveInPlace(form) {
   if (form.hasAttribute("aria-busy")) return;
   form.setAttribute("aria-busy", "true");
-  try {
-    const body = new URLSearchParams([...fieldsOf(form), ["inline", "true"]]);
-    const answer = (await parse(await fetch("/define", { method: "POST", body }))).querySelector(".define, .own");
-    if (answer) form.replaceWith(answer);
-  } finally {
-    form.removeAttribute("aria-busy");
-  }
+  const body = new URLSearchParams([...fieldsOf(form), ["inline", "true"]]);
+  const page = await fetch("/define", { method: "POST", body }).then(parse, () => null);
+  form.removeAttribute("aria-busy");
+  const answer = page?.querySelector(".define, .own");
+  if (answer) form.replaceWith(answer);
+  else form.querySelector(".warning")?.removeAttribute("hidden");
 }
 
 export function addDefining() {

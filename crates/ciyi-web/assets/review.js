@@ -60,9 +60,15 @@ export function addReview(card) {
       warn(page.body.textContent ?? "");
       return false;
     }
+    if (response.ok && isNewPlace) {
+      // Back then leads to the card that was here, and not to whatever follows it by then.
+      const here = new URL(card.getAttribute("action") ?? "", location.href);
+      here.searchParams.delete("done");
+      history.replaceState(null, "", here);
+      history.pushState(null, "", response.url);
+    }
     card.setAttribute("action", action);
     for (const part of [...page.querySelectorAll("[data-part]")]) document.getElementById(part.id)?.replaceWith(part);
-    if (response.ok && isNewPlace) history.pushState(null, "", response.url);
     return response.ok;
   }
 
@@ -143,6 +149,14 @@ export function addReview(card) {
   });
 
   addEventListener("popstate", () => visit(() => location.href, false));
+
+  // A note outlasts a visit to another page, or a change of language, if the card is the same.
+  if (note instanceof HTMLInputElement) {
+    const key = () => `ciyi-note ${fieldsOf(card).filter(([field]) => field.startsWith("old_hyp")).join()}`;
+    note.value ||= sessionStorage.getItem(key()) ?? "";
+    sessionStorage.removeItem(key());
+    addEventListener("pagehide", () => sessionStorage.setItem(key(), note.value));
+  }
 
   if (name instanceof HTMLInputElement) {
     name.addEventListener("input", () => {

@@ -32,6 +32,8 @@ pub enum Command {
         #[arg(long, requires = "export")]
         force: bool,
     },
+    /// List the decisions that a new edition, a merge or an upgrade has put in doubt
+    Stale,
     /// Show how the suggestions that were reviewed have fared
     Accuracy,
     /// Put back from the workspace's backup the decisions that its log has lost
@@ -71,6 +73,15 @@ impl Command {
         let desk = context.workspace.desk();
         let (heading, events) = match self {
             Self::Queue(queue) => return queue.run(context),
+            Self::Stale => {
+                return context.out.print_each(&desk.review()?.stale(), |lines| {
+                    format!(
+                        "Decisions that need a new look: {}\n{}",
+                        count(lines.len()),
+                        lines.join("\n")
+                    )
+                });
+            }
             Self::Accuracy => {
                 let accuracy = ReviewedAccuracy::of(&*desk.review()?);
                 return context.out.print(&accuracy, accuracy_table);

@@ -62,6 +62,19 @@ pub enum Command {
 }
 
 pub fn run(command: Command, context: &mut Context) -> Result<()> {
+    if matches!(
+        command,
+        Command::Info
+            | Command::Serve(_)
+            | Command::Wordnet(_)
+            | Command::Senses(_)
+            | Command::Relations(_)
+            | Command::Concordance(_)
+            | Command::Discover(_)
+    ) {
+        // A command that needs the log reports its faults itself, and `restore` mends them.
+        let _ = context.workspace.desk().migrate(&context.job);
+    }
     match command {
         Command::Demo(demo) => demo.run(context),
         Command::Fetch(fetch) => fetch.run(context),

@@ -211,3 +211,59 @@ fn an_old_log_that_was_emptied_is_not_begun_again_unnoticed() {
     sandbox.pipe("relations import -", &text("log.jsonl"));
     assert_eq!(sandbox.decision_count(), 26);
 }
+
+/// Two synsets, with a link from each member of one to `car`.
+const SYNONYMS: &str = "id,lemma,pos,definition,hypernym,synonym
+taxi,計程車,Na,載客的車。,car,cab
+cab,的士,Na,載客的車。,car,
+car,汽車,Na,一種車。,,
+";
+
+/// A workspace with [`SYNONYMS`] that has merged 安's verdicts of format 1 on links to `car`.
+fn with_old_verdicts(verdicts: &[[&str; 3]]) -> Sandbox {
+    let sandbox = with_lexicon("lexicon.csv", SYNONYMS);
+    let line = |(number, [verdict, id, lemma]): (usize, &[&str; 3])| {
+        let mut event = json_lines("log.jsonl").remove(0);
+        let own = json!({
+            "id": format!("{number}"), "batch": format!("{number}"), "verdict": verdict,
+            "word": lemma, "hyponym": id, "head": "汽車", "hypernym": "car",
+        });
+        let fields = event.as_object_mut().unwrap();
+        fields.extend(own.as_object().unwrap().clone());
+        format!("{event}\n")
+    };
+    let log: String = verdicts.iter().enumerate().map(line).collect();
+    sandbox.pipe("relations import -", &log);
+    sandbox
+}
+
+#[test]
+fn an_old_rejection_that_now_covers_more_is_listed_until_it_is_confirmed() {
+    let sandbox = with_old_verdicts(&[["reject", "cab", "的士"]]);
+    assert_says(&sandbox.ok("relations stale"), &["的士 cab", "synonyms: 1"]);
+    sandbox.ok("relations reject cab car --reviewer 安");
+    assert_eq!(sandbox.json_lines("relations stale"), json!([]));
+}
+
+#[test]
+fn old_verdicts_that_differ_on_synonyms_dispute_and_do_not_replace_each_other() {
+    let sandbox = with_old_verdicts(&[["accept", "taxi", "計程車"], ["reject", "cab", "的士"]]);
+    assert_eq!(sandbox.hypernyms("計程車"), ["taxi car"]);
+    assert_eq!(sandbox.queue("disputed"), ["taxi car"]);
+    assert_says(&sandbox.ok("relations stale"), &["is disputed"]);
+    sandbox.ok("relations accept taxi car --reviewer 安");
+    assert_eq!(sandbox.queue("accepted"), ["taxi car"]);
+}
+
+#[test]
+fn an_old_correction_that_hides_a_newer_edition_is_listed_and_warned_of() {
+    let definition = released().sense("電視")["definition"].clone();
+    let edition = text("lexicon.csv").replace(definition.as_str().unwrap(), "更好的釋義。");
+    let sandbox = with_lexicon("lexicon.csv", &edition);
+    let log = fs::read(fixture("workspace/review.sqlite")).unwrap();
+    sandbox.write("workspace/review.sqlite", log);
+    assert_says(&sandbox.warnings("wordnet show 電視"), &["relations stale"]);
+    assert_says(&sandbox.ok("relations stale"), &["電視 tv", "更好的釋義。"]);
+    sandbox.ok("wordnet define --sense tv --definition 更好的釋義。");
+    assert!(!sandbox.ok("relations stale").contains("電視 tv"));
+}

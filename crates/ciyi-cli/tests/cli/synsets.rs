@@ -120,3 +120,10 @@ fn synsets_of_thousands_are_linked_once() {
     assert!(said.len() < 1000, "{said}");
     assert!(sandbox.read_back().hypernyms("狗0").is_empty());
 }
+
+#[test]
+fn synonyms_of_two_parts_of_speech_are_warned_of() {
+    let sandbox = unreviewed();
+    let warnings = sandbox.warnings("relations reject grasp ball --synonyms");
+    assert_says(&warnings, &["different parts of speech"]);
+}

@@ -170,7 +170,9 @@ impl Model {
         let mut findings = votes.filter_map(|vote| next.finding(vote.pair));
         findings.any(|finding| {
             let displaces = |&held: &usize| next.letting_in(held).is_on_cycle(finding);
-            finding.standing == Standing::Cyclic || newly_held.iter().any(displaces)
+            let verdicts = next.current(&finding.question);
+            let is_held = verdicts.iter().any(|o| next.held.contains(&o.stamp.number));
+            is_held || newly_held.iter().any(displaces)
         })
     }
 

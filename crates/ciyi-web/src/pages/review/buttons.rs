@@ -17,7 +17,7 @@ struct Choice {
     answer: Answer,
 }
 
-pub(super) fn key_button(action: &str, key: &str, label: &str, lines: &[String]) -> Markup {
+fn key_button(action: &str, key: &str, label: &str, lines: &[String]) -> Markup {
     html! {
         button.primary[key == "a"] name="action" value=(action) data-key=(key) {
             span { kbd { (key) } (label) }
@@ -26,19 +26,27 @@ pub(super) fn key_button(action: &str, key: &str, label: &str, lines: &[String])
     }
 }
 
-/// Takes back the reviewer's last verdict, which it names. Wordings are undone on their own pages.
-pub(super) fn undo_button(review: &Review, reviewer: &str, l: Language) -> Markup {
-    let batch = review.to_undo(reviewer, &Undo::LastVerdict);
-    let events = batch.into_iter().flat_map(|batch| review.batch(batch));
-    let events: Vec<_> = events.map(|logged| &*logged.event).collect();
-    let verb = l.t("takes back: ", "上一条：", "上一條：");
-    let lines = Vec::from_iter(batch.map(|_| format!("{verb}{}", phrases::batch(&events, l))));
+/// Undo and redo, each with the batch that it is about. A wording is undone on its sense's page.
+pub(super) fn undo_buttons(review: &Review, reviewer: &str, l: Language) -> Markup {
+    let describe = |verb: &str, batch| {
+        let events: Vec<_> = review.batch(batch).map(|logged| &*logged.event).collect();
+        [format!("{verb}{}", phrases::batch(&events, l))]
+    };
+    let undo = l.t("Undo", "撤销", "復原");
+    let is_verdict = |batch: &&str| review.batch(batch).all(|logged| !logged.event.is_wording());
     html! {
-        @if let Some(batch) = batch {
-            input type="hidden" name="undo" value=(batch);
-            input type="hidden" name="undo_by" value=(reviewer);
+        @match review.to_undo(reviewer, &Undo::LastVerdict) {
+            Some(batch) => {
+                input type="hidden" name="undo" value=(batch);
+                input type="hidden" name="undo_by" value=(reviewer);
+                (key_button("undo", "u", undo, &describe(l.t("takes back: ", "上一条：", "上一條："), batch)))
+            }
+            None => button disabled { span { kbd { "u" } (undo) } },
         }
-        (key_button("undo", "u", l.t("Undo", "撤销", "復原"), &lines))
+        @if let Some(batch) = review.to_redo(reviewer).filter(is_verdict) {
+            input type="hidden" name="redo" value=(batch);
+            (key_button("redo", "z", l.t("Redo", "重做", "重做"), &describe("", batch)))
+        }
     }
 }
 
@@ -46,7 +54,7 @@ impl Card<'_> {
     pub fn buttons(&self, reviewer: &str) -> Markup {
         html! {
             .verdicts { @for choice in self.choices() { (self.button(&choice, reviewer)) } }
-            .verdicts.moves { (self.skip_button()) (undo_button(self.review(), reviewer, self.l)) }
+            .verdicts.moves { (self.skip_button()) (undo_buttons(self.review(), reviewer, self.l)) }
         }
     }
 
@@ -148,7 +156,10 @@ impl Card<'_> {
             })
         };
         let request = Request::Judge(Proposal::new(self.ids(card), choice.answer.clone()));
-        let lines = match self.review().preview(&author, &request) {
+        let preview = self.review().preview(&author, &request);
+        let warnings = preview.iter().flat_map(|outcome| outcome.warnings.clone());
+        let warnings: Vec<_> = warnings.collect();
+        let lines = match preview {
             Err(refusal) => vec![refusal.to_string()],
             Ok(outcome) if outcome.is_repeat => {
                 vec![
@@ -162,6 +173,11 @@ impl Card<'_> {
             }
             Ok(outcome) => phrases::outcome(&outcome, l),
         };
-        key_button(action, choice.key, choice.label, &lines)
+        key_button(
+            action,
+            choice.key,
+            choice.label,
+            &[lines, warnings].concat(),
+        )
     }
 }

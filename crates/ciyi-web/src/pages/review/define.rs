@@ -4,7 +4,7 @@ use axum::extract::rejection::{FormRejection, JsonRejection};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Form, Json};
-use ciyi::{Author, Definition, Lexicon, Outcome, Request, SenseIndex, Wording};
+use ciyi::{Author, Definition, Lexicon, Outcome, Request, Review, SenseIndex, Wording};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -93,11 +93,12 @@ impl Fields {
     }
 
     /// Takes others' changes to the fields that this form changes too as seen, and describes them.
-    fn face_clashes(&mut self, lexicon: &Lexicon) -> Vec<String> {
-        let (Some(sense), Some(mut seen)) = (lexicon.sense(&self.sense), self.seen_wording())
-        else {
+    fn face_clashes(&mut self, review: &Review, author: &Author) -> Vec<String> {
+        let lexicon = review.lexicon();
+        let (Some(sense), Some(seen)) = (lexicon.sense(&self.sense), self.seen_wording()) else {
             return Vec::new();
         };
+        let mut seen = review.as_last_sent(author, &sense.id, &seen);
         let clashes = self.definition().clashes(sense, &mut seen);
         self.seen = serde_json::to_string(&seen).unwrap_or_default();
         clashes
@@ -142,7 +143,7 @@ pub(crate) async fn define(
             // The form comes back with all that was typed into it.
             Err(error) => {
                 let failure = Failure::from(error);
-                let mut faults = fields.face_clashes(lexicon);
+                let mut faults = fields.face_clashes(&review, &author);
                 if !faults.contains(&failure.error) {
                     faults.push(failure.error);
                 }

@@ -141,6 +141,9 @@ impl Fields {
                     (name_field(&self.reviewer, l))
                     button.primary { (l.t("Accept", "接受", "接受")) }
                 }
+                p.warning hidden {
+                    (l.t("The server did not answer. Try again: a form counts once.", "服务器没有响应。请重试，同一表单只记一次。", "伺服器沒有回應。請重試，同一表單只記一次。"))
+                }
             }
         }
     }

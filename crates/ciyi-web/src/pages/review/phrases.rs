@@ -149,8 +149,18 @@ fn counted(alike: &[Effect], l: Language) -> Option<String> {
     Some(line.replace('#', &n.to_string()))
 }
 
+fn link(span: &Span) -> String {
+    format!("{} → {}", span.source.sense, span.target.sense)
+}
+
+/// The first few of some links, and how many more there are.
+pub(super) fn links(spans: &[Span]) -> String {
+    let mut names: Vec<_> = spans.iter().take(NAMED).map(link).collect();
+    names.extend((spans.len() > NAMED).then(|| format!("+{}", spans.len() - NAMED)));
+    names.join(", ")
+}
+
 fn effect(effect: &Effect, l: Language) -> String {
-    let link = |span: &Span| format!("{} → {}", span.source.sense, span.target.sense);
     let (verb, object) = match effect {
         Effect::Added(sense) => (
             l.t("adds the sense", "新增义项", "新增義項"),

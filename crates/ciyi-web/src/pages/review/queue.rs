@@ -5,7 +5,7 @@ use axum::response::Response;
 use ciyi::{Error, IdPair, Method, Queue, Queues, Review, SensePair, Status, review_sheet};
 use maud::{Markup, html};
 
-use super::buttons::{key_button, undo_button};
+use super::buttons::undo_buttons;
 use super::card::Card;
 use super::place::Place;
 use super::{address, name_field, phrases, refusal, reviewer, token_field, trouble};
@@ -127,13 +127,13 @@ fn parts(app: &App, place: &Place, reviewer: &str, l: Language) -> ciyi::Result<
         ..Parts::default()
     };
     if let Some(batch) = place.done.as_ref().filter(|_| app.rights.is_owner) {
-        parts.message = message(review, batch, reviewer, l);
+        parts.message = message(review, batch, l);
     }
     let Some(pair) = pair else {
         let skipped = queue.map_or(0, |queue| queue.cards.len());
         parts.subject = html! {
             (no_card(place, skipped, l))
-            @if app.rights.is_owner { .verdicts.moves { (undo_button(review, reviewer, l)) } }
+            @if app.rights.is_owner { .verdicts.moves { (undo_buttons(review, reviewer, l)) } }
         };
         return Ok(parts);
     };
@@ -196,32 +196,29 @@ fn progress(review: &Review, queue: &Queue, place: &Place, l: Language) -> Marku
     }
 }
 
-/// Says what became of a batch, and offers to redo it if it was taken back.
-fn message(review: &Review, batch: &str, reviewer: &str, l: Language) -> Markup {
+/// Says what became of a batch. Others may have judged the same links since its card was shown.
+fn message(review: &Review, batch: &str, l: Language) -> Markup {
     let logged: Vec<_> = review.batch(batch).collect();
     let events: Vec<_> = logged.iter().map(|logged| &*logged.event).collect();
     let Some(first) = logged.first() else {
         return Markup::default();
     };
-    let pair = first.event.link().and_then(|link| link.find(review.base()));
-    let judgement = pair.and_then(|pair| review.judgement(pair));
-    let is_held_back = judgement.is_some_and(|judgement| judgement.standing.is_held_back());
     let heading = match first.is_undone {
         true => l.t("Taken back: ", "已撤销：", "已復原："),
         false => l.t("Logged: ", "已记录：", "已記錄："),
     };
+    let held_back = review.unsettled_by(&events).into_iter();
+    let held_back: Vec<_> = held_back
+        .map(|judgement| review.span(judgement.pair))
+        .collect();
     html! {
         p.done {
-            span {
-                strong { (heading) } (first.event.reviewer) " " (phrases::batch(&events, l)) (l.t(". ", "。", "。"))
-                @if is_held_back && !first.is_undone {
-                    strong { (l.t("It is disputed, and held back.", "存在分歧，暂缓采用。", "存在歧見，暫緩採用。")) }
-                }
+            strong { (heading) } (first.event.reviewer) " " (phrases::batch(&events, l)) (l.t(". ", "。", "。"))
+            @if !held_back.is_empty() {
+                strong { (l.t("Now disputed, and held back: ", "存在分歧，暂缓采用：", "存在歧見，暫緩採用：")) }
+                (phrases::links(&held_back))
             }
-            @if first.is_undone && first.event.reviewer == reviewer.trim() {
-                input type="hidden" name="redo" value=(batch);
-                (key_button("redo", "z", l.t("Redo", "重做", "重做"), &[]))
-            }
+            " " small { (first.event.note) }
         }
     }
 }
@@ -284,9 +281,18 @@ fn tools(place: &Place, l: Language) -> Markup {
         (Status::Accepted, l.t("Accepted", "已接受", "已接受")),
         (Status::Rejected, l.t("Rejected", "已否决", "已否決")),
     ];
+    let is_doubted = place.status == Some(Status::Doubted);
+    // A doubted link is one that the ranker gives next to no chance.
+    let confidences = match is_doubted {
+        true => [0.0001, 0.001, 0.01, 0.03],
+        false => [0.3, 0.5, 0.7, 0.9],
+    };
     let queue_of = |status| {
         let mut start = place.start();
         start.status = Some(status);
+        start
+            .confidence
+            .take_if(|_| is_doubted != (status == Status::Doubted));
         start.word.take_if(|_| place.is_by_hand());
         start.url()
     };
@@ -319,7 +325,7 @@ fn tools(place: &Place, l: Language) -> Markup {
                 }
                 select name="confidence" aria-label=(l.t("Confidence", "置信度", "信心值")) {
                     option value="" { (l.t("Any confidence", "任何置信度", "任何信心值")) }
-                    @for least in [0.3, 0.5, 0.7, 0.9] {
+                    @for least in confidences {
                         option value=(least) selected[place.confidence == Some(least)] { "≥ " (least) }
                     }
                 }

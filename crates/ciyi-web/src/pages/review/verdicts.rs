@@ -134,6 +134,19 @@ impl Submission {
     }
 }
 
+/// A form that is sent again, after its verdict was replaced or undone, has logged nothing.
+fn unless_outdated(app: &App, request: &Request, outcome: Outcome) -> Result<Outcome, Failure> {
+    if outcome.is_repeat && matches!(request, Request::Judge(_)) {
+        let review = app.explorer.review()?;
+        if !outcome.decisions.iter().all(|event| review.counts(event)) {
+            return Err(Failure::invalid(
+                "this page was sent before, and that verdict has been changed since; answer again",
+            ));
+        }
+    }
+    Ok(outcome)
+}
+
 pub(crate) async fn decide(
     app: App,
     headers: HeaderMap,
@@ -144,7 +157,8 @@ pub(crate) async fn decide(
     let answer = move |app: &App| {
         let Form(submission) = form.map_err(Failure::invalid)?;
         let request = submission.request(Undo::LastVerdict)?;
-        match submission.carry_out(app, &request) {
+        let outcome = submission.carry_out(app, &request);
+        match outcome.and_then(|outcome| unless_outdated(app, &request, outcome)) {
             Ok(outcome) => {
                 let next = submission.next(&place, &request, &outcome);
                 Ok(signed(&submission.reviewer, Redirect::to(&next.url())))
@@ -169,6 +183,10 @@ pub(crate) async fn decide_by_api(
 ) -> Response {
     let answer = move |app: &App| {
         let Json(submission) = json.map_err(Failure::invalid)?;
+        if submission.action == "accept" && !submission.old_hyponym.is_empty() {
+            let advice = "with old_hyponym and old_hypernym, the action is move or both";
+            return Err(Failure::invalid(advice));
+        }
         let outcome = submission.carry_out(app, &submission.request(Undo::Last)?)?;
         Ok(match submission.dry_run {
             true => Json(outcome).into_response(),
