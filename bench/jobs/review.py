@@ -91,7 +91,10 @@ class Reviewer:
         start = perf_counter()
         self.connection.request("POST", html.unescape(form[1]), body, {**self.headers, **kind})
         answer = self.connection.getresponse()
-        answer.read()
+        page = answer.read().decode()
+        if verdict == "accept" and answer.status == 400 and "would make a cycle" in page:
+            self.judge("reject")
+            return
         if answer.status != 303:
             raise RunError(f"a verdict on {fields['hyponym']} gave {answer.status}")
         self.page = self.fetch(answer.headers["Location"])

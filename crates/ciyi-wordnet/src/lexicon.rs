@@ -11,11 +11,11 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 use crate::lookup::Spellings;
 use crate::{BrokenLink, Link, Sense, SenseIndex, Synset};
 
-/// A lexicon as it is imported and stored.
+/// A lexicon as it is imported and stored. One that is being written borrows its senses.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Contents {
+pub(crate) struct Contents<S = Sense> {
     pub about: About,
-    pub senses: Vec<Sense>,
+    pub senses: Vec<S>,
     pub links: Vec<Link>,
     /// The members of each synset that has more than one.
     pub synsets: Vec<Vec<SenseIndex>>,
@@ -123,11 +123,11 @@ impl Lexicon {
     }
 
     /// What is stored of it.
-    pub(crate) fn contents(&self) -> Contents {
+    pub(crate) fn contents(&self) -> Contents<&Sense> {
         let shared = self.synsets().filter(|synset| synset.members().len() > 1);
         Contents {
             about: About::clone(&self.about),
-            senses: self.senses().cloned().collect(),
+            senses: self.senses().collect(),
             links: self.links().copied().collect(),
             synsets: shared.map(|synset| synset.members().to_vec()).collect(),
             spellings: Spellings::clone(&self.spellings),
