@@ -38,9 +38,8 @@ impl Reviewer {
 
     fn act(&self, py: Python, request: Request) -> Plain {
         let desk = self.explorer.desk();
-        let outcome = quick(py, || match self.dry_run {
-            true => desk.review()?.preview(&self.author, &request),
-            false => desk.act(&self.author, &request),
+        let outcome = quick(py, || {
+            desk.act_or_preview(&self.author, &request, self.dry_run)
         });
         plain(py, outcome?)
     }

@@ -111,6 +111,19 @@ impl Desk {
         self.carry_out(|review| review.plan(author, request))
     }
 
+    /// Like [`Desk::act`]. With `dry_run` it only says what that would do.
+    pub fn act_or_preview(
+        &self,
+        author: &Author,
+        request: &Request,
+        dry_run: bool,
+    ) -> Result<Outcome> {
+        match dry_run {
+            true => self.review()?.preview(author, request),
+            false => self.act(author, request),
+        }
+    }
+
     fn carry_out(&self, plan: impl FnOnce(&Review) -> Result<Plan>) -> Result<Outcome> {
         let mut kept = self.lock();
         let kept = self.current(&mut kept)?;

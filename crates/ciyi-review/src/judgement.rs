@@ -111,7 +111,7 @@ impl Review {
             .into_iter()
             .flat_map(|sense| self.judgements_from(sense));
         judgements
-            .filter(|j| j.standing.is_held_back() && j.waits_for.is_none())
+            .filter(|judgement| judgement.needs_settling())
             .filter(|j| self.verdicts(j).any(|event| ids.contains(&event.id)))
             .collect()
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ciyi_base::SharedVec;
-use ciyi_wordnet::{Lexicon, Sense, SenseIndex};
+use ciyi_wordnet::{Lexicon, Sense, SenseIndex, keeps_enough_ids};
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -309,6 +309,5 @@ pub(crate) fn is_edition<'a>(
         return is_same_kind && imported.replaced().is_none();
     }
     let kept = named.iter().filter(|sense| sense.find(imported).is_some());
-    // An edition keeps most ids, and strangers share next to none: a quarter lies between.
-    imported.replaced() != Some(name) && kept.count() * 4 >= named.len()
+    imported.replaced() != Some(name) && keeps_enough_ids(kept.count(), named.len())
 }

@@ -14,6 +14,7 @@ use ciyi::Error;
 use constant_time_eq::constant_time_eq;
 
 use crate::failure::Failure;
+use crate::view::address;
 
 const COOKIE: &str = "ciyi-token";
 
@@ -167,10 +168,7 @@ pub(crate) async fn guard(
     } else if let Some((_, token)) = in_link.filter(|_| request.uri().path() == "/") {
         // The token leaves the address bar, so that a link that is passed on does not carry it.
         let rest: Vec<_> = query.iter().filter(|(name, _)| name != "token").collect();
-        let to = format!(
-            "/?{}",
-            serde_urlencoded::to_string(rest).unwrap_or_default()
-        );
+        let to = address("/", rest);
         let cookie = format!("{COOKIE}={token}; Path=/; HttpOnly; SameSite=Lax");
         ([(header::SET_COOKIE, cookie)], Redirect::to(&to)).into_response()
     } else {

@@ -19,6 +19,12 @@ pub(crate) const MAX_WORDS: usize = 1000;
 /// Some 2,000 words, which still fit in the 64 KB that a URL may have.
 pub(crate) const MAX_LIST_CHARS: usize = 6000;
 
+/// A path with these parameters.
+pub(crate) fn address(path: &str, params: impl Serialize) -> String {
+    let query = serde_urlencoded::to_string(params).unwrap_or_default();
+    format!("{path}?{query}")
+}
+
 /// A request's parameters. One that is empty, as an unused field of a form is, counts as absent.
 pub(crate) struct Params<T>(pub T);
 
@@ -138,10 +144,7 @@ impl View {
     pub fn url(&self, path: &str, change: impl FnOnce(&mut Self)) -> String {
         let mut view = self.clone();
         change(&mut view);
-        format!(
-            "{path}?{}",
-            serde_urlencoded::to_string(view).unwrap_or_default()
-        )
+        address(path, view)
     }
 
     /// The address of another query, with the same models and settings.

@@ -25,8 +25,7 @@ impl Lexicon {
 
     /// Whether two pairs run between the same two synsets.
     pub fn span_same_synsets(&self, one: SensePair, other: SensePair) -> bool {
-        self.share_a_synset(one.source, other.source)
-            && self.share_a_synset(one.target, other.target)
+        self.synset_pair(one) == self.synset_pair(other)
     }
 
     /// The first members of a pair's two synsets, which are the same for every pair between them.

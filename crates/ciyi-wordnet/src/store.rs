@@ -126,8 +126,7 @@ impl Lexicon {
                 .is_some_and(|new| new.lemma == old.lemma)
         };
         let kept = old.senses().filter(is_kept).count();
-        // An edition keeps most ids, and strangers share next to none: a quarter lies between.
-        kept * 4 >= old.sense_count().min(self.sense_count())
+        keeps_enough_ids(kept, old.sense_count().min(self.sense_count()))
     }
 
     /// Fingerprints cannot tell this, as one that began in format 1 was made in another way.
@@ -144,6 +143,12 @@ impl Lexicon {
             link.relation != Relation::Synonym || !self.share_a_synset(link.source, link.target)
         })
     }
+}
+
+/// Whether a lexicon that keeps so many of another's `all` ids is an edition of it. An edition keeps
+/// most ids, and strangers share next to none: a quarter lies between.
+pub fn keeps_enough_ids(kept: usize, all: usize) -> bool {
+    kept * 4 >= all
 }
 
 /// What a slot holds before a lexicon is saved in it.

@@ -1,10 +1,9 @@
 //! Feeds the review queues with what the models find, and describes their cards.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use ciyi_base::{Result, spreadsheet};
+use ciyi_base::{Result, once, spreadsheet};
 use ciyi_review::{
     Candidate, Event, IdPair, Queue, QueueFilter, Ranked, Review, SHEET_COLUMNS, Standing, Status,
 };
@@ -53,9 +52,9 @@ impl Shortlist {
 pub struct Queues<'a> {
     explorer: &'a Explorer,
     review: Arc<Review>,
-    shortlist: OnceCell<Arc<Shortlist>>,
-    doubts: OnceCell<Arc<Vec<Candidate>>>,
-    morphology: OnceCell<Arc<Morphology>>,
+    shortlist: OnceLock<Arc<Shortlist>>,
+    doubts: OnceLock<Arc<Vec<Candidate>>>,
+    morphology: OnceLock<Arc<Morphology>>,
 }
 
 /// A link to be judged, as programs get it.
@@ -85,22 +84,15 @@ pub struct Card {
     pub verdicts: Vec<Event>,
 }
 
-fn kept<T>(cell: &OnceCell<Arc<T>>, open: impl FnOnce() -> Result<Arc<T>>) -> Result<&T> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => open().map(|value| &**cell.get_or_init(|| value)),
-    }
-}
-
 impl Explorer {
     /// The queues as they are now.
     pub fn queues(&self) -> Result<Queues<'_>> {
         Ok(Queues {
             explorer: self,
             review: self.review()?,
-            shortlist: OnceCell::new(),
-            doubts: OnceCell::new(),
-            morphology: OnceCell::new(),
+            shortlist: OnceLock::new(),
+            doubts: OnceLock::new(),
+            morphology: OnceLock::new(),
         })
     }
 }
@@ -158,19 +150,19 @@ impl Queues<'_> {
 
 impl Ranked for Queues<'_> {
     fn suggested(&self) -> Result<&[Candidate]> {
-        let shortlist = kept(&self.shortlist, || self.explorer.shortlist(&self.review))?;
+        let shortlist = once(&self.shortlist, || self.explorer.shortlist(&self.review))?;
         Ok(&shortlist.candidates)
     }
 
     fn doubted(&self) -> Result<&[Candidate]> {
-        Ok(kept(&self.doubts, || self.explorer.doubts())?)
+        Ok(once(&self.doubts, || self.explorer.doubts())?)
     }
 
     fn structure(&self, pair: SensePair) -> Result<String> {
         if let Some(link) = self.suggestion(pair) {
             return Ok(link.structure.structure.clone());
         }
-        let morphology = kept(&self.morphology, || self.explorer.morphology())?;
+        let morphology = once(&self.morphology, || self.explorer.morphology())?;
         let lexicon = self.review.base();
         let word = &lexicon[pair.source].lemma;
         let head = &lexicon[pair.target].lemma;

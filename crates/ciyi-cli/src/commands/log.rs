@@ -60,12 +60,18 @@ pub struct QueueArgs {
     /// How many [default: all]
     #[arg(short)]
     n: Option<usize>,
+    #[command(flatten)]
+    sheet: SheetArgs,
+}
+
+#[derive(Args)]
+pub struct SheetArgs {
     /// Write them as a sheet to fill in, for `relations import`
     #[arg(long, value_name = "FILE.csv")]
-    sheet: Option<PathBuf>,
+    pub sheet: Option<PathBuf>,
     /// Replace that file if it exists
     #[arg(long, requires = "sheet")]
-    force: bool,
+    pub force: bool,
 }
 
 impl Command {
@@ -128,8 +134,8 @@ impl QueueArgs {
         let queues = explorer.queues()?;
         let cards = queues.cards(&filter, self.n)?;
         let lexicon = queues.review().lexicon();
-        match self.sheet {
-            Some(path) => write_sheet(lexicon, &cards, &path, self.force, context),
+        match self.sheet.sheet {
+            Some(path) => write_sheet(lexicon, &cards, &path, self.sheet.force, context),
             None => context
                 .out
                 .print_each(&cards, |cards| cards_table(lexicon, cards)),

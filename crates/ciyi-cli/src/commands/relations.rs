@@ -10,7 +10,7 @@ use ciyi::{
 use clap::Subcommand;
 
 use super::Context;
-use super::log::write_sheet;
+use super::log::{SheetArgs, write_sheet};
 use crate::args::{PlotArgs, ReadArgs};
 use crate::printer::{measure, table};
 
@@ -58,12 +58,8 @@ pub enum ModelCommand {
         /// How many [default: all]
         #[arg(short)]
         n: Option<usize>,
-        /// Write them as a sheet to fill in, for `relations import`
-        #[arg(long, value_name = "FILE.csv")]
-        sheet: Option<PathBuf>,
-        /// Replace that file if it exists
-        #[arg(long, requires = "sheet")]
-        force: bool,
+        #[command(flatten)]
+        sheet: SheetArgs,
         /// paper: by distance alone; best: by a learned ranker
         #[arg(long, value_name = "paper|best", default_value = "best")]
         method: Method,
@@ -162,8 +158,7 @@ impl ModelCommand {
             }
             Self::Suggest {
                 n,
-                sheet,
-                force,
+                sheet: SheetArgs { sheet, force },
                 method,
                 structure,
             } => {

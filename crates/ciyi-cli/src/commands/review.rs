@@ -37,10 +37,7 @@ impl AuthorArgs {
     /// Carries out a request, and prints what came of it.
     pub fn act(&self, request: &Request, context: &mut Context) -> Result<()> {
         let desk = context.workspace.desk();
-        let outcome = match self.dry_run {
-            true => desk.review()?.preview(&self.author(), request)?,
-            false => desk.act(&self.author(), request)?,
-        };
+        let outcome = desk.act_or_preview(&self.author(), request, self.dry_run)?;
         if outcome.is_repeat && matches!(request, Request::Define(_)) && !context.out.json {
             return context.out.print(&outcome, |_| {
                 "The wordnet says this already, so nothing was logged.".into()

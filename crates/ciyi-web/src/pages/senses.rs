@@ -3,12 +3,11 @@
 use ciyi::{Error, Lexicon, Marked, Relation, SenseIndex};
 use maud::{Markup, html};
 
-use super::review::address;
 use crate::access::Private;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::server::App;
-use crate::view::View;
+use crate::view::{View, address};
 
 const NEAREST: usize = 5;
 

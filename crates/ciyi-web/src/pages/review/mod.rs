@@ -18,7 +18,6 @@ use axum::http::header::SET_COOKIE;
 use axum::response::{IntoResponse, Response};
 use ciyi::Error;
 use maud::{Markup, html};
-use serde::Serialize;
 
 pub(crate) use self::discover::discover;
 pub(crate) use self::history::{sense_page, undo_on_sense_page};
@@ -31,13 +30,9 @@ use crate::access::cookie;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::server::App;
+use crate::view::address;
 
 const REVIEWER_COOKIE: &str = "ciyi-reviewer";
-
-pub(super) fn address(path: &str, params: impl Serialize) -> String {
-    let query = serde_urlencoded::to_string(params).unwrap_or_default();
-    format!("{path}?{query}")
-}
 
 /// The name that this browser last signed with. There is no default, since one name for several
 /// people would make their verdicts replace each other.

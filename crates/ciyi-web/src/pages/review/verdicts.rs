@@ -97,10 +97,7 @@ impl Submission {
             token: filled(&self.once),
         };
         let desk = app.explorer.desk();
-        Ok(match self.dry_run {
-            true => desk.review()?.preview(&author, request)?,
-            false => desk.act(&author, request)?,
-        })
+        Ok(desk.act_or_preview(&author, request, self.dry_run)?)
     }
 
     /// Where the reviewer goes once this is done.
