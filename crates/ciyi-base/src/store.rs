@@ -7,12 +7,12 @@
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, IoContext, Job, Result, Steps, Tensors};
+use crate::{Error, IoContext, Job, Result, Tensors, wait_for_lock};
 
 const CURRENT: &str = "current.json";
 const PREFIX: &str = "gen-";
@@ -156,17 +156,8 @@ impl Slot {
     fn lock(&self, job: &Job) -> Result<File> {
         let path = self.dir.join("lock");
         let file = File::create(&path).at(&path)?;
-        let mut waiting = None;
-        loop {
-            match file.try_lock() {
-                Err(fs::TryLockError::WouldBlock) => {}
-                result => return result.at(&path).map(|()| file),
-            }
-            let label = format!("Waiting for another command that writes the {}", self.what);
-            let stage = waiting.get_or_insert_with(|| job.stage(&label, Steps::Unknown));
-            stage.advance(0)?;
-            std::thread::sleep(Duration::from_millis(50));
-        }
+        let label = format!("Waiting for another command that writes the {}", self.what);
+        wait_for_lock(&file, &path, &label, job).map(|()| file)
     }
 
     /// Removes every generation but the current one: older ones, and those of killed writers.

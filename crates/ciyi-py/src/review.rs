@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ciyi::{Answer, Author, Definition, Explorer, IdPair, Proposal, Request, Undo, Verdict};
 use pyo3::prelude::*;
 
-use crate::call::{invalid, plain, probability, quick, reading};
+use crate::call::{invalid, plain, probability, quick, raise, reading};
 use crate::workspace::Plain;
 
 /// Someone who makes decisions in a workspace.
@@ -37,7 +37,7 @@ impl Reviewer {
     }
 
     fn act(&self, py: Python, request: Request) -> Plain {
-        let desk = self.explorer.desk();
+        let desk = self.explorer.desk().map_err(raise)?;
         let outcome = quick(py, || {
             desk.act_or_preview(&self.author, &request, self.dry_run)
         });
@@ -187,7 +187,7 @@ impl Reviewer {
         skip_invalid: bool,
     ) -> Plain {
         let read = reading(encoding, skip_invalid)?;
-        let desk = self.explorer.desk();
+        let desk = self.explorer.desk().map_err(raise)?;
         plain(
             py,
             quick(py, || desk.import(&path, read, &self.author, self.dry_run))?,

@@ -290,7 +290,7 @@ impl Workspace {
         if sense.is_some() && unsettled {
             return Err(invalid("give either sense or unsettled"));
         }
-        let desk = self.0.desk();
+        let desk = self.0.desk().map_err(raise)?;
         let events = quick(py, || match (sense, unsettled) {
             (Some(id), _) => desk.history(id),
             (None, true) => desk.unsettled(),
@@ -313,13 +313,13 @@ impl Workspace {
     #[pyo3(signature = (path, *, force = false))]
     fn export_log(&self, py: Python, path: PathBuf, force: bool) -> PyResult<usize> {
         quick(py, || {
-            self.0.desk().export(&path, Output::create(&path, force)?)
+            self.0.desk()?.export(&path, Output::create(&path, force)?)
         })
     }
 
     /// Puts back from the backup the decisions that the log has lost, and returns them.
     fn restore_log(&self, py: Python) -> Plain {
-        plain(py, quick(py, || self.0.desk().restore())?)
+        plain(py, quick(py, || self.0.desk()?.restore())?)
     }
 
     /// Writes the wordnet with what reviewers agree on, in the format of the file's extension.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use ciyi_base::matrix::dot;
-use ciyi_base::{Error, Result, Stage};
+use ciyi_base::{Error, Job, Result};
 use ciyi_corpus::{Collocate, Corpus, Line, Occurrences};
 use ciyi_senses::{Occurrence, Tagger, Use, cluster};
 use ciyi_wordnet::SenseIndex;
@@ -86,7 +86,7 @@ struct KnownSense {
 
 impl Linker {
     /// A sample of a word's sentences by sense, commonest first, and then the possible new senses.
-    pub fn uses(&self, corpus: &Corpus, word: &str) -> Result<Vec<SenseUses>> {
+    pub fn uses(&self, corpus: &Corpus, word: &str, job: &Job) -> Result<Vec<SenseUses>> {
         let lexicon = self.lexicon();
         let placer = self.placer()?;
         let tagger = placer.tagger;
@@ -97,7 +97,7 @@ impl Linker {
             head_length: 1,
         };
         let sample: Vec<_> = lines.iter().map(occurrence).collect();
-        let uses = placer.encode(&sample, &Stage::default())?;
+        let uses = placer.encode(&sample, &job.silent_stage())?;
         let uses: Vec<_> = uses.into_iter().map(|one| one.word).collect();
 
         let mut known = Vec::new();

@@ -53,7 +53,7 @@ pub struct Explorer {
     workspace: Workspace,
     models: Mutex<HashMap<String, Arc<Cached<Model>>>>,
     corpus: Cached<Corpus>,
-    desk: Desk,
+    desk: Cached<Desk>,
     senses: Cached<Senses>,
     morphology: Cached<Morphology>,
     sitting: Mutex<Sitting>,
@@ -68,7 +68,7 @@ impl Explorer {
     /// Nothing is opened until it is asked for.
     pub fn new(workspace: Workspace) -> Self {
         Self {
-            desk: workspace.desk(),
+            desk: Cached::default(),
             workspace,
             models: Mutex::default(),
             corpus: Cached::default(),
@@ -106,20 +106,20 @@ impl Explorer {
     }
 
     /// Like [`Workspace::desk`]. This one keeps the lexicon open.
-    pub fn desk(&self) -> &Desk {
-        &self.desk
+    pub fn desk(&self) -> Result<Arc<Desk>> {
+        self.desk.get(Vec::new(), || self.workspace.desk())
     }
 
     /// Like [`Workspace::review`].
     pub fn review(&self) -> Result<Arc<Review>> {
-        self.desk.review()
+        self.desk()?.review()
     }
 
     /// The generations of the lexicon and of its sense vectors, and then `more`.
     fn senses_key(&self, more: &[u64]) -> Result<Generations> {
         let mut key = vec![
-            self.workspace.wordnet_slot().current()?,
-            self.workspace.senses_slot().current()?,
+            self.workspace.wordnet_slot()?.current()?,
+            self.workspace.senses_slot()?.current()?,
         ];
         key.extend(more.iter().map(|number| Some(number.to_string())));
         Ok(key)

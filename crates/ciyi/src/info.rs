@@ -49,7 +49,7 @@ pub(crate) fn meta<M: DeserializeOwned>(slot: &Slot, job: &Job) -> Result<Option
 
 impl Workspace {
     fn wordnet_summary(&self, job: &Job) -> Result<Option<Summary>> {
-        let Some(mut summary) = meta::<Summary>(&self.wordnet_slot(), job)? else {
+        let Some(mut summary) = meta::<Summary>(&self.wordnet_slot()?, job)? else {
             return Ok(None);
         };
         // A manifest of format 1 has no name, which is worked out from the senses.
@@ -69,10 +69,10 @@ impl Workspace {
     pub fn info(&self, job: &Job) -> Result<Info> {
         let models = self.models(job)?;
         let wordnet = self.wordnet_summary(job)?;
-        if let Err(lost) = self.desk().whole_log() {
+        if let Err(lost) = self.desk()?.whole_log() {
             job.warn(lost.to_string());
         }
-        let senses = meta(&self.senses_slot(), job)?.map(|meta: ciyi_senses::Meta| SensesInfo {
+        let senses = meta(&self.senses_slot()?, job)?.map(|meta: ciyi_senses::Meta| SensesInfo {
             stale: wordnet
                 .as_ref()
                 .is_none_or(|w| w.fingerprint != meta.lexicon_fingerprint),

@@ -44,7 +44,7 @@ impl Workspace {
         let review = self.review()?;
         let encoder = self.encoder(options, job)?;
         ciyi_senses::build(
-            &self.senses_slot(),
+            &self.senses_slot()?,
             review.base(),
             &encoder,
             &options.name(),
@@ -61,7 +61,7 @@ impl Workspace {
 
     pub(crate) fn senses(&self, imported: &Lexicon) -> Result<Senses> {
         Ok(Senses {
-            vectors: SenseVectors::open(&self.senses_slot(), imported)?,
+            vectors: SenseVectors::open(&self.senses_slot()?, imported)?,
             index: OnceLock::new(),
             tagger: OnceLock::new(),
         })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ciyi_base::{Job, Result};
-use ciyi_review::{Desk, IdPair, Review, Tally};
+use ciyi_review::{IdPair, Review, Tally};
 use ciyi_senses::{Accuracy, Classical, Method};
 use ciyi_wordnet::{Change, Edit, Lexicon, Link, Relation, Through};
 use serde::Serialize;
@@ -20,14 +20,9 @@ pub fn login_name() -> String {
 }
 
 impl Workspace {
-    /// The desk at which its reviewers work.
-    pub fn desk(&self) -> Desk {
-        Desk::new(self.root(), self.wordnet_slot())
-    }
-
     /// The log applied to the imported lexicon.
     pub fn review(&self) -> Result<Arc<Review>> {
-        self.desk().review()
+        self.desk()?.review()
     }
 
     /// The lexicon with reviewers' decisions applied.

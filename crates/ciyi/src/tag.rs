@@ -88,7 +88,7 @@ impl Workspace {
     }
 
     pub(crate) fn tagger_of(&self, lexicon: Lexicon, model: Option<&str>) -> Result<Tagger> {
-        let senses = ciyi_senses::Tagger::open(&self.senses_slot(), &lexicon)?;
+        let senses = ciyi_senses::Tagger::open(&self.senses_slot()?, &lexicon)?;
         let model = model.unwrap_or(&senses.meta().model);
         let encoder = self.cached_encoder(model, senses.meta().precision)?;
         if encoder.fingerprint() != senses.meta().encoder_fingerprint {
@@ -109,8 +109,8 @@ impl Workspace {
         let model = ciyi_fetch::cached_model(&self.tagger(None)?.senses.meta().model)?;
         let log = Some(self.root().join("review.sqlite")).filter(|log| log.exists());
         let stored = [
-            self.wordnet_slot().files(&[ciyi_wordnet::FILE])?,
-            self.senses_slot().files(&ciyi_senses::TAGGER_FILES)?,
+            self.wordnet_slot()?.files(&[ciyi_wordnet::FILE])?,
+            self.senses_slot()?.files(&ciyi_senses::TAGGER_FILES)?,
         ];
         Ok((stored.into_iter().flatten().chain(log).collect(), model))
     }

@@ -54,10 +54,10 @@ impl Workspace {
         }
         let (lexicon, report) = ciyi_wordnet::import(path, read, job)?;
         // Reading the log migrates one of format 1, which takes the lexicon that it was made on.
-        let has_decisions = !self.desk().events()?.is_empty();
-        let saved = lexicon.save(&self.wordnet_slot(), force, job)?;
+        let has_decisions = !self.desk()?.events()?.is_empty();
+        let saved = lexicon.save(&self.wordnet_slot()?, force, job)?;
         let review = has_decisions.then(|| self.review()).transpose()?;
-        let stored = self.wordnet_slot().manifest::<Summary>()?;
+        let stored = self.wordnet_slot()?.manifest::<Summary>()?;
         Ok(Import::Lexicon(Imported {
             saved,
             lexicon: stored.map_or_else(|| lexicon.summary(), |manifest| manifest.meta),
@@ -75,8 +75,8 @@ impl Workspace {
         output: Output,
         job: &Job,
     ) -> Result<ExportReport> {
-        let imported = Lexicon::load_for_export(&self.wordnet_slot())?;
-        let review = Review::new(&imported, self.desk().whole_log()?);
+        let imported = Lexicon::load_for_export(&self.wordnet_slot()?)?;
+        let review = Review::new(&imported, self.desk()?.whole_log()?);
         review
             .base()
             .export(&self.edits(&review, with_unreviewed, job)?, format, output)
@@ -84,7 +84,7 @@ impl Workspace {
 
     /// Reads the lexicon as it was imported.
     pub fn imported_lexicon(&self) -> Result<Lexicon> {
-        Lexicon::load(&self.wordnet_slot())
+        Lexicon::load(&self.wordnet_slot()?)
     }
 }
 

@@ -66,16 +66,8 @@ impl Workspace {
         ))
     }
 
-    pub(crate) fn wordnet_slot(&self) -> Slot {
-        ciyi_wordnet::slot(self.root.join("wordnet"))
-    }
-
     pub(crate) fn dictionary_slot(&self) -> Slot {
         ciyi_wordnet::Dictionary::slot(self.root.join("dictionary"))
-    }
-
-    pub(crate) fn senses_slot(&self) -> Slot {
-        ciyi_senses::slot(self.root.join("senses"))
     }
 
     /// The names of the folders in one of the workspace's own, sorted.

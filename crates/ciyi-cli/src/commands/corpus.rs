@@ -49,7 +49,14 @@ fn lines_table<'a>(heading: &str, lines: impl Iterator<Item = &'a ciyi::Line>) -
 }
 
 impl Concordance {
-    pub fn run(self, Context { workspace, out, .. }: &mut Context) -> Result<()> {
+    pub fn run(
+        self,
+        Context {
+            workspace,
+            job,
+            out,
+        }: &mut Context,
+    ) -> Result<()> {
         let corpus = workspace.corpus(self.corpus.name.as_deref())?;
         if self.by_sense {
             let linker = workspace.linker()?;
@@ -63,7 +70,7 @@ impl Concordance {
                     group.lines.iter().take(self.n).map(|placed| &placed.line),
                 )
             };
-            return out.print_each(&linker.uses(&corpus, &self.word)?, |groups| {
+            return out.print_each(&linker.uses(&corpus, &self.word, job)?, |groups| {
                 groups.iter().map(describe).collect()
             });
         }

@@ -76,7 +76,7 @@ pub struct SheetArgs {
 
 impl Command {
     pub fn run(self, context: &mut Context) -> Result<()> {
-        let desk = context.workspace.desk();
+        let desk = context.workspace.desk()?;
         let (heading, events) = match self {
             Self::Queue(queue) => return queue.run(context),
             Self::Stale => {

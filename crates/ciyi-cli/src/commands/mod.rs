@@ -73,7 +73,7 @@ pub fn run(command: Command, context: &mut Context) -> Result<()> {
             | Command::Discover(_)
     ) {
         // A command that needs the log reports its faults itself, and `restore` mends them.
-        let _ = context.workspace.desk().migrate(&context.job);
+        let _ = (context.workspace.desk()).and_then(|desk| desk.migrate(&context.job));
     }
     match command {
         Command::Demo(demo) => demo.run(context),

@@ -36,7 +36,7 @@ impl AuthorArgs {
 
     /// Carries out a request, and prints what came of it.
     pub fn act(&self, request: &Request, context: &mut Context) -> Result<()> {
-        let desk = context.workspace.desk();
+        let desk = context.workspace.desk()?;
         let outcome = desk.act_or_preview(&self.author(), request, self.dry_run)?;
         if outcome.is_repeat && matches!(request, Request::Define(_)) && !context.out.json {
             return context.out.print(&outcome, |_| {
@@ -190,7 +190,7 @@ impl Command {
             ),
             Self::Redo { batch, author } => author.act(&Request::Redo(batch), context),
             Self::Import { file, author, read } => {
-                let desk = context.workspace.desk();
+                let desk = context.workspace.desk()?;
                 let outcome =
                     desk.import(&file, read.options(), &author.author(), author.dry_run)?;
                 let heading = if author.dry_run {

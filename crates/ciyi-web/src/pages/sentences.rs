@@ -62,7 +62,7 @@ fn panel(app: &App, view: &View, word: &str, l: Language) -> ciyi::Result<Markup
                 }
             }
             @match by_sense {
-                Some(linker) => (groups(app, linker.lexicon(), &linker.uses(&corpus, word)?, word, l)),
+                Some(linker) => (groups(app, linker.lexicon(), &linker.uses(&corpus, word, &ciyi::Job::default())?, word, l)),
                 None => (concordance(&found, view, l)),
             }
         }

@@ -128,7 +128,7 @@ pub(crate) async fn define(
         };
         let outcome = app
             .explorer
-            .desk()
+            .desk()?
             .act(&author, &Request::Define(fields.definition()));
         let review = app.explorer.review()?;
         let lexicon = review.lexicon();
@@ -198,7 +198,7 @@ pub(crate) async fn define_by_api(app: App, json: Result<Json<Signed>, JsonRejec
         };
         let outcome = app
             .explorer
-            .desk()
+            .desk()?
             .act(&author, &Request::Define(signed.definition))?;
         Ok(Json(outcome.decisions))
     };

@@ -73,7 +73,7 @@ pub(crate) async fn undo_on_sense_page(
             token: filled(&submission.once),
             ..Author::named(name)
         };
-        match app.explorer.desk().act(&author, &request) {
+        match app.explorer.desk()?.act(&author, &request) {
             Ok(outcome) => {
                 subject.done = outcome.decisions.first().map(|event| event.batch.clone());
                 Ok(signed(name, Redirect::to(&address("/sense", &subject))))

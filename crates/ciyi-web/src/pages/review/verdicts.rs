@@ -96,7 +96,7 @@ impl Submission {
             settles: self.settles,
             token: filled(&self.once),
         };
-        let desk = app.explorer.desk();
+        let desk = app.explorer.desk()?;
         Ok(desk.act_or_preview(&author, request, self.dry_run)?)
     }
 
