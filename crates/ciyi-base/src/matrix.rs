@@ -3,13 +3,13 @@
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_tensor::{Layout, Matrix};
 
-/// The dot product.
+/// The dot product of two vectors of one length.
 #[inline(always)]
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     sum_over(a, b, |a, b| a * b)
 }
 
-/// The Euclidean distance.
+/// The Euclidean distance of two vectors of one length.
 #[inline(always)]
 pub fn distance(a: &[f32], b: &[f32]) -> f32 {
     sum_over(a, b, |a, b| (a - b) * (a - b)).sqrt()
@@ -18,13 +18,29 @@ pub fn distance(a: &[f32], b: &[f32]) -> f32 {
 /// Sixteen separate sums, which the compiler can keep in vector registers.
 #[inline(always)]
 fn sum_over(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+    assert!(a.len() == b.len(), "the vectors differ in length");
+    let (a, a_rest) = a.as_chunks::<16>();
+    let (b, b_rest) = b.as_chunks::<16>();
     let mut sums = [0.0; 16];
     for (a, b) in a.iter().zip(b) {
         (0..16).for_each(|i| sums[i] += term(a[i], b[i]));
     }
     let rest = a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b));
     sums.into_iter().chain(rest).sum()
+}
+
+/// The mean of rows of `dim` values. That of no rows is zero.
+pub fn mean(rows: impl IntoIterator<Item = impl AsRef<[f32]>>, dim: usize) -> Vec<f32> {
+    let mut sums = vec![0.0; dim];
+    let mut count = 0usize;
+    for row in rows {
+        let row = row.as_ref();
+        assert!(row.len() == dim, "the rows differ in length");
+        sums.iter_mut().zip(row).for_each(|(sum, x)| *sum += x);
+        count += 1;
+    }
+    sums.iter_mut().for_each(|sum| *sum /= count.max(1) as f32);
+    sums
 }
 
 /// Scales a vector to length 1, and returns the length that it had. Zero stays zero.
@@ -44,7 +60,8 @@ pub fn dots(a: &[f32], b: &[f32], dim: usize) -> Vec<f32> {
 
 fn product(a: Matrix, b: Matrix) -> Vec<f32> {
     let mut out = vec![0.0; a.shape()[0] * b.shape()[1]];
-    let (a, b) = (GemmInputA::Unpacked(a), GemmInputB::Unpacked(b));
+    let a = GemmInputA::Unpacked(a);
+    let b = GemmInputB::Unpacked(b);
     let product = GemmExecutor::<f32>::new().gemm(&mut out, a, b, GemmOptions::default());
     product.expect("the shapes agree");
     out
@@ -52,7 +69,9 @@ fn product(a: Matrix, b: Matrix) -> Vec<f32> {
 
 /// Each dimension's mean over the rows, and what scales its standard deviation to 1.
 pub fn moments<'a>(rows: impl Iterator<Item = &'a [f32]>, dim: usize) -> [Vec<f32>; 2] {
-    let (mut sums, mut squares, mut n) = (vec![0.0; dim], vec![0.0; dim], f64::MIN_POSITIVE);
+    let mut sums = vec![0.0; dim];
+    let mut squares = vec![0.0; dim];
+    let mut n = f64::MIN_POSITIVE;
     for row in rows {
         for ((sum, square), &x) in sums.iter_mut().zip(&mut squares).zip(row) {
             *sum += f64::from(x);
@@ -131,4 +150,21 @@ pub fn eigenpairs(matrix: &[f32], dim: usize) -> Vec<(f32, Vec<f32>)> {
         )
     };
     (0..dim).rev().map(pair).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic = "differ in length"]
+    fn a_dot_product_refuses_unequal_lengths() {
+        dot(&[1.0, 2.0], &[1.0]);
+    }
+
+    #[test]
+    fn the_mean_is_of_each_dimension_and_zero_without_rows() {
+        assert_eq!(mean([[1.0, -2.0], [2.0, 0.0], [6.0, 8.0]], 2), [3.0, 2.0]);
+        assert_eq!(mean(Vec::<Vec<f32>>::new(), 2), [0.0, 0.0]);
+    }
 }

@@ -1,6 +1,6 @@
 //! A word in its sentences, and the words that keep it company.
 
-use ciyi_base::Result;
+use ciyi_base::{Error, Result};
 use ciyi_text::{Marked, normalize, normalize_keeping_script, spellings};
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -18,6 +18,8 @@ const SPAN: usize = 5;
 /// many occurrences at most.
 const COUNTED_CHUNKS: usize = 2000;
 const COUNTED_OCCURRENCES: u64 = 20_000;
+/// The collocates that a page lists.
+const COLLOCATES: usize = 20;
 
 /// One occurrence, in the corpus's own spelling.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -52,6 +54,31 @@ pub struct Collocate {
     pub log_dice: f32,
 }
 
+/// One page of a word's occurrences.
+#[derive(Clone, Debug, Serialize)]
+pub struct Concordance {
+    /// The word, as the corpus has it.
+    pub word: String,
+    /// How often it occurs.
+    pub count: u64,
+    /// The page's lines.
+    pub lines: Vec<Line>,
+    /// Its strongest collocates.
+    pub collocates: Vec<Collocate>,
+}
+
+/// A page of `n` lines of a word, and its collocates. Pages count from 1, a varied sample first.
+pub fn concordance(corpus: &Corpus, word: &str, page: usize, n: usize) -> Result<Concordance> {
+    let skip = page.saturating_sub(1).saturating_mul(n);
+    let found = corpus.require(word)?;
+    Ok(Concordance {
+        word: found.word().into(),
+        count: found.count(),
+        lines: found.lines(skip, n)?,
+        collocates: found.collocates(COLLOCATES)?,
+    })
+}
+
 /// The occurrences of one word.
 pub struct Occurrences<'a> {
     corpus: &'a Corpus,
@@ -60,7 +87,23 @@ pub struct Occurrences<'a> {
     chunks: Vec<usize>,
 }
 
+/// A chunk that has the word, and how often.
+struct Holder {
+    chunk: usize,
+    count: usize,
+}
+
 impl Corpus {
+    /// Like [`Corpus::find`], where finding nothing is an error.
+    pub fn require(&self, word: &str) -> Result<Occurrences<'_>> {
+        self.find(word)?.ok_or_else(|| {
+            Error::Missing(format!(
+                "the corpus does not have the word \"{word}\"; see how it is cut with \
+                 `ciyi segment`, and try a part of it"
+            ))
+        })
+    }
+
     /// Finds a word in either script and any case or width.
     pub fn find(&self, typed: &str) -> Result<Option<Occurrences<'_>>> {
         let typed = typed.trim();
@@ -203,32 +246,27 @@ impl Occurrences<'_> {
     pub fn lines(&self, skip: usize, n: usize) -> Result<Vec<Line>> {
         /// Chunks that are read at once: a page's worth.
         const BATCH: usize = 32;
-        // Each chunk that has the word, and how often.
-        let mut found: Vec<(usize, usize)> = Vec::new();
+        let holder = |&chunk: &usize| {
+            let (_, places) = self.read(chunk)?;
+            let count = places.len();
+            Ok(Holder { chunk, count })
+        };
+        let mut holders = Vec::new();
         for batch in self.chunks.chunks(BATCH) {
-            let counts = batch
-                .par_iter()
-                .map(|&chunk| Ok((chunk, self.read(chunk)?.1.len())));
-            found.extend(
-                counts
-                    .collect::<Result<Vec<_>>>()?
-                    .into_iter()
-                    .filter(|&(_, count)| count > 0),
-            );
-            if found.len() >= skip.saturating_add(n) {
+            let read: Vec<_> = batch.par_iter().map(holder).collect::<Result<_>>()?;
+            holders.extend(read.into_iter().filter(|holder| holder.count > 0));
+            if holders.len() >= skip.saturating_add(n) {
                 break;
             }
         }
-        let rounds = 0..found.iter().map(|&(_, count)| count).max().unwrap_or(0);
+        let rounds = 0..holders.iter().map(|holder| holder.count).max().unwrap_or(0);
         let order = rounds.flat_map(|round| {
-            found
-                .iter()
-                .filter(move |chunk| round < chunk.1)
-                .map(move |chunk| (chunk.0, round))
+            let left = holders.iter().filter(move |holder| round < holder.count);
+            left.map(move |holder| (holder.chunk, round))
         });
         let line = |(chunk, round): (usize, usize)| {
-            self.read(chunk)
-                .map(|(forms, places)| self.line(&forms, places[round]))
+            let (forms, places) = self.read(chunk)?;
+            Ok(self.line(&forms, places[round]))
         };
         order.skip(skip).take(n).map(line).collect()
     }
@@ -236,7 +274,8 @@ impl Occurrences<'_> {
     /// The `n` strongest collocates. Punctuation and numbers are left out.
     pub fn collocates(&self, n: usize) -> Result<Vec<Collocate>> {
         let company = |&chunk: &usize| {
-            let ((forms, places), mut words) = (self.read(chunk)?, Vec::new());
+            let (forms, places) = self.read(chunk)?;
+            let mut words = Vec::new();
             for &at in &places {
                 let (left, right) = self.sides(&forms, at);
                 let mut near: Vec<_> = left
@@ -253,33 +292,23 @@ impl Occurrences<'_> {
         let enough =
             (COUNTED_OCCURRENCES * self.chunks.len() as u64).div_ceil(self.count()) as usize;
         let counted = &self.chunks[..self.chunks.len().min(COUNTED_CHUNKS).min(enough)];
-        let (mut seen, mut counts) = (0, HashMap::<u32, u32>::default());
-        for (occurrences, words) in counted
-            .par_iter()
-            .map(company)
-            .collect::<Result<Vec<_>>>()?
-        {
+        let by_chunk: Vec<_> = counted.par_iter().map(company).collect::<Result<_>>()?;
+        let mut seen = 0;
+        let mut counts = HashMap::<u32, u32>::default();
+        for (occurrences, words) in by_chunk {
             seen += occurrences;
-            words
-                .into_iter()
-                .for_each(|word| *counts.entry(word).or_default() += 1);
+            for word in words {
+                *counts.entry(word).or_default() += 1;
+            }
         }
         let scale = self.count() as f32 / seen as f32;
-        let is_word = |word: u32| {
-            word != self.word
-                && self
-                    .corpus
-                    .words
-                    .get(word as usize)
-                    .contains(char::is_alphabetic)
-        };
+        let text = |word: u32| self.corpus.words.get(word as usize);
+        let is_word = |word: u32| word != self.word && text(word).contains(char::is_alphabetic);
         let collocate = |(word, count): (u32, u32)| {
-            let (together, apart) = (
-                count as f32 * scale,
-                self.count() + self.corpus.counts[word as usize],
-            );
+            let together = count as f32 * scale;
+            let apart = self.count() + self.corpus.counts[word as usize];
             Collocate {
-                word: self.corpus.words.get(word as usize).into(),
+                word: text(word).into(),
                 count: together.round() as u64,
                 log_dice: 14.0 + (2.0 * together / apart as f32).min(1.0).log2(),
             }

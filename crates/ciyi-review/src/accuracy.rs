@@ -20,6 +20,18 @@ pub struct Tally {
     pub accepted: usize,
 }
 
+impl Tally {
+    /// All the bands as one.
+    pub fn total(tallies: &[Self]) -> Self {
+        Self {
+            low: 0.0,
+            high: 1.0,
+            reviewed: tallies.iter().map(|tally| tally.reviewed).sum(),
+            accepted: tallies.iter().map(|tally| tally.accepted).sum(),
+        }
+    }
+}
+
 impl Review {
     /// Counts each suggestion once, at the confidence with which it was first judged, by where it
     /// stands now. One that is held back is not counted.

@@ -1,8 +1,24 @@
 //! The links and joins that an export carries, with who decided on them.
 
-use ciyi_wordnet::{Change, Edit, Relation, SensePair};
+use ciyi_wordnet::{Change, Edit, Link, Relation, SensePair, Through};
 
-use crate::{Event, Judgement, Review, Standing};
+use crate::{Candidate, Event, Judgement, Review, Standing};
+
+impl Candidate {
+    /// Its link as an export carries it when nobody has reviewed it.
+    pub fn unreviewed(self, method: &str, reason: String) -> Edit {
+        Edit {
+            pair: self.pair,
+            relation: Relation::Hypernym,
+            change: Change::Unreviewed,
+            reviewers: String::new(),
+            time: String::new(),
+            method: method.into(),
+            confidence: self.confidence,
+            note: reason,
+        }
+    }
+}
 
 impl Review {
     /// How the lexicon's links and synsets differ from the base's: retractions first, and then
@@ -25,6 +41,22 @@ impl Review {
                 _ => continue,
             };
             edits.push(self.edit(judgement, judgement.pair, relation, Change::Accepted));
+        }
+        edits
+    }
+
+    /// Like [`Review::edits`], and then each unreviewed link that is new and closes no cycle,
+    /// given the lexicon and the links before it.
+    pub fn edits_with(&self, unreviewed: Vec<Edit>) -> Vec<Edit> {
+        let mut edits = self.edits();
+        let mut lexicon = self.lexicon.clone();
+        for edit in unreviewed {
+            let pair = edit.pair;
+            let is_sound = lexicon.cycle_through(pair, Through::Equivalents).is_none();
+            if is_sound && !lexicon.has_hypernym(pair) {
+                lexicon.add_link(Link::new(Relation::Hypernym, pair));
+                edits.push(edit);
+            }
         }
         edits
     }

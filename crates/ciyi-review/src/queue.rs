@@ -160,9 +160,8 @@ impl Review {
         let Some(word) = word else {
             return Ok(None);
         };
-        let lemmas = self.base.require(word)?.into_iter();
-        let senses = lemmas.flat_map(|lemma| self.base.senses_of(lemma));
-        Ok(Some(senses.copied().collect()))
+        self.base.require(word)?;
+        Ok(Some(self.base.lookup_senses(word)))
     }
 
     fn belongs_in(&self, status: Status, pair: SensePair) -> bool {

@@ -1,11 +1,11 @@
-//! Verdicts filled in on a spreadsheet.
+//! A spreadsheet of links to judge, and the verdicts that are filled in on it.
 //!
 //! A sheet is often imported again after more of it is filled in, so each row counts once, even if
 //! its verdict has been changed or undone since.
 
 use std::path::Path;
 
-use ciyi_base::{Columns, Error, Result};
+use ciyi_base::{Columns, Error, Result, spreadsheet};
 use ciyi_text::normalize;
 use ciyi_wordnet::{Lexicon, SenseIndex, SensePair};
 use foldhash::{HashMap, HashSet};
@@ -14,7 +14,7 @@ use crate::answer::Vote;
 use crate::batch::Batch;
 use crate::opinion::Bearing;
 use crate::request::Plan;
-use crate::{Author, Origin, Outcome, Review, Verdict};
+use crate::{Author, Event, IdPair, Origin, Outcome, Queue, Review, Verdict};
 
 /// The columns of a sheet that are read back.
 pub const SHEET_COLUMNS: [&str; 7] = [
@@ -26,6 +26,69 @@ pub const SHEET_COLUMNS: [&str; 7] = [
     "hypernym",
     "confidence",
 ];
+
+/// The columns after those, which are there for the reviewer to read.
+const SHOWN_COLUMNS: [&str; 4] = [
+    "word's definition",
+    "head's definition",
+    "structure",
+    "reason",
+];
+
+/// A sheet that is being written.
+pub struct Sheet<'a> {
+    lexicon: &'a Lexicon,
+    rows: Vec<Vec<String>>,
+}
+
+impl Queue {
+    /// Begins a sheet for a queue's cards.
+    pub fn sheet(lexicon: &Lexicon) -> Sheet<'_> {
+        let header = SHEET_COLUMNS.into_iter().chain(SHOWN_COLUMNS);
+        Sheet {
+            lexicon,
+            rows: vec![header.map(String::from).collect()],
+        }
+    }
+}
+
+impl Sheet<'_> {
+    /// Adds a link, with empty cells for a verdict and a note. One that has no reason shows its
+    /// verdicts so far.
+    pub fn add(
+        &mut self,
+        link: &IdPair,
+        confidence: Option<f32>,
+        structure: &str,
+        reason: Option<&str>,
+        verdicts: &[Event],
+    ) {
+        let lemma = |id| self.lexicon.sense(id).map_or("", |sense| &sense.lemma);
+        let definition = |id| self.lexicon.sense(id).map_or("", |sense| &sense.definition);
+        let confidence = confidence.map(|confidence| format!("{confidence:.3}"));
+        let said = |event: &Event| format!("{}: {}", event.reviewer, event.action.name());
+        let verdicts = verdicts.iter().map(said).collect::<Vec<_>>().join("; ");
+        let cells = [
+            "",
+            "",
+            lemma(&link.source),
+            lemma(&link.target),
+            &link.source,
+            &link.target,
+            &confidence.unwrap_or_default(),
+            definition(&link.source),
+            definition(&link.target),
+            structure,
+            reason.unwrap_or(&verdicts),
+        ];
+        self.rows.push(cells.map(String::from).into());
+    }
+
+    /// The sheet as CSV for Excel.
+    pub fn finish(self) -> Vec<u8> {
+        spreadsheet(self.rows.into_iter())
+    }
+}
 
 /// A row that has a verdict.
 struct Row {

@@ -68,6 +68,13 @@ impl Lexicon {
         exact.into_iter().chain(others).map(lemma).collect()
     }
 
+    /// The senses of every lemma that `query` may stand for, in the order of [`Lexicon::lookup`].
+    pub fn lookup_senses(&self, query: &str) -> Vec<SenseIndex> {
+        let lemmas = self.lookup(query).into_iter();
+        let senses = lemmas.flat_map(|lemma| self.senses_of(lemma));
+        senses.copied().collect()
+    }
+
     /// Like [`Lexicon::lookup`], where finding nothing is an error.
     pub fn require(&self, query: &str) -> Result<Vec<&str>> {
         let lemmas = self.lookup(query);

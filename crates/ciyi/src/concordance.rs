@@ -3,51 +3,16 @@
 use std::cmp::Reverse;
 
 use ciyi_base::matrix::dot;
-use ciyi_base::{Error, Job, Result};
-use ciyi_corpus::{Collocate, Corpus, Line, Occurrences};
+use ciyi_base::{Job, Result};
+use ciyi_corpus::{Corpus, Line};
 use ciyi_senses::{Occurrence, Tagger, Use, cluster};
 use ciyi_wordnet::SenseIndex;
 use serde::{Serialize, Serializer};
 
 use crate::Linker;
 
-const COLLOCATES: usize = 20;
 /// Enough to give each sense's share within a tenth or so, in under a second.
 const TAGGED_LINES: usize = 80;
-
-/// One page of a word's occurrences.
-#[derive(Clone, Debug, Serialize)]
-pub struct Concordance {
-    /// The word, as the corpus has it.
-    pub word: String,
-    /// How often it occurs.
-    pub count: u64,
-    /// The page's lines.
-    pub lines: Vec<Line>,
-    /// Its strongest collocates.
-    pub collocates: Vec<Collocate>,
-}
-
-pub(crate) fn occurrences<'a>(corpus: &'a Corpus, word: &str) -> Result<Occurrences<'a>> {
-    let advice = || {
-        format!(
-            "the corpus does not have the word \"{word}\"; see how it is cut with `ciyi segment`, and try a part of it"
-        )
-    };
-    corpus.find(word)?.ok_or_else(|| Error::Missing(advice()))
-}
-
-/// A page of `n` lines of a word, and its collocates. Pages count from 1, a varied sample first.
-pub fn concordance(corpus: &Corpus, word: &str, page: usize, n: usize) -> Result<Concordance> {
-    let skip = page.saturating_sub(1).saturating_mul(n);
-    let found = occurrences(corpus, word)?;
-    Ok(Concordance {
-        word: found.word().into(),
-        count: found.count(),
-        lines: found.lines(skip, n)?,
-        collocates: found.collocates(COLLOCATES)?,
-    })
-}
 
 /// The sentences of a sample that have one sense.
 #[derive(Clone, Debug, Serialize)]
@@ -91,7 +56,7 @@ impl Linker {
         let placer = self.placer()?;
         let tagger = placer.tagger;
         lexicon.require(word)?;
-        let lines = occurrences(corpus, word)?.lines(0, TAGGED_LINES)?;
+        let lines = corpus.require(word)?.lines(0, TAGGED_LINES)?;
         let occurrence = |line: &Line| Occurrence {
             sentence: line.marked(),
             head_length: 1,

@@ -5,13 +5,12 @@ use std::collections::HashSet;
 use ciyi_base::{Job, Result, Stage, Steps};
 use ciyi_corpus::Corpus;
 use ciyi_senses::{CompoundUse, Occurrence, Placer, ScoredSense, WordUse, cluster};
-use ciyi_text::{Kind, Marked, is_function_word, is_han, is_numeral, kind, normalize};
+use ciyi_text::{Marked, is_name, normalize};
 use ciyi_wordnet::Lexicon;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::Linker;
-use crate::concordance::occurrences;
 
 /// Enough to show a second sense that a fifth of a word's uses have.
 const SENTENCES: usize = 16;
@@ -65,27 +64,6 @@ pub struct Hypernym {
     pub score: f32,
 }
 
-/// Whether a token is a name, or `None` if it is a number or debris.
-fn is_name(word: &str) -> Option<bool> {
-    const SURNAMES: &str = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范廖贾";
-    const OF_FOREIGN_NAMES: &str = "斯尔克姆兹茨娜迪莱伊逊基卡诺尼奥萨洛";
-    let first = word.chars().next()?;
-    let last = word.chars().skip(1).last()?;
-    let is_ordinal = first == '第' && word.contains(is_numeral);
-    if !word.chars().all(is_han) || word.chars().all(is_numeral) || is_ordinal {
-        return None;
-    }
-    let is_glued = is_function_word(first) || is_function_word(last) || is_numeral(first);
-    match kind(word) {
-        Some(Kind::Number) => None,
-        Some(Kind::Name) => Some(true),
-        Some(Kind::Noun | Kind::Verb | Kind::Idiom) => Some(false),
-        _ if is_glued => None,
-        Some(Kind::Other) => Some(false),
-        None => Some(SURNAMES.contains(first) || word.contains(|c| OF_FOREIGN_NAMES.contains(c))),
-    }
-}
-
 /// The `n` most frequent words of the corpus that the lexicon lacks in either script: its names,
 /// or else all but those.
 pub fn missing_words(
@@ -132,7 +110,7 @@ struct Sample {
 
 impl Sample {
     fn read(placer: &Placer, corpus: &Corpus, word: &str) -> Result<Self> {
-        let found = occurrences(corpus, word)?;
+        let found = corpus.require(word)?;
         let lemma = placer.lexicon.in_own_script(word.trim());
         let head_length = placer.head(&lemma).map_or(1, |head| head.chars().count());
         // Of a larger sample, the sentences that would make good examples, and none twice.

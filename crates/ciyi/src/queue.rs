@@ -3,10 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use ciyi_base::{Result, once, spreadsheet};
-use ciyi_review::{
-    Candidate, Event, IdPair, Queue, QueueFilter, Ranked, Review, SHEET_COLUMNS, Standing, Status,
-};
+use ciyi_base::{Result, once};
+use ciyi_review::{Candidate, Event, IdPair, Queue, QueueFilter, Ranked, Review, Standing, Status};
 use ciyi_senses::{Morphology, Suggestion};
 use ciyi_wordnet::{Lexicon, Relation, SensePair};
 use serde::Serialize;
@@ -190,32 +188,15 @@ impl From<Suggestion> for Card {
 
 /// Cards as CSV for Excel, with an empty column for verdicts.
 pub fn review_sheet(lexicon: &Lexicon, cards: &[Card]) -> Vec<u8> {
-    let shown = [
-        "word's definition",
-        "head's definition",
-        "structure",
-        "reason",
-    ];
-    let header = SHEET_COLUMNS.into_iter().chain(shown).map(String::from);
-    let definition = |id: &str| lexicon.sense(id).map_or("", |sense| &sense.definition);
-    let row = |card: &Card| {
-        let confidence = card.confidence.map(|confidence| format!("{confidence:.3}"));
-        let said = |event: &Event| format!("{}: {}", event.reviewer, event.action.name());
-        let verdicts: Vec<_> = card.verdicts.iter().map(said).collect();
-        let cells = [
-            "",
-            "",
-            &card.word,
-            &card.head,
-            &card.hyponym,
-            &card.hypernym,
-            &confidence.unwrap_or_default(),
-            definition(&card.hyponym),
-            definition(&card.hypernym),
+    let mut sheet = Queue::sheet(lexicon);
+    for card in cards {
+        sheet.add(
+            &IdPair::new(&card.hyponym, &card.hypernym),
+            card.confidence,
             &card.structure,
-            &card.reason.clone().unwrap_or_else(|| verdicts.join("; ")),
-        ];
-        cells.map(String::from).into()
-    };
-    spreadsheet(std::iter::once(header.collect()).chain(cards.iter().map(row)))
+            card.reason.as_deref(),
+            &card.verdicts,
+        );
+    }
+    sheet.finish()
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use ciyi_base::{Job, Result};
-use ciyi_review::{IdPair, Review, Tally};
+use ciyi_review::{Candidate, IdPair, Review, Tally};
 use ciyi_senses::{Accuracy, Classical, Method};
-use ciyi_wordnet::{Change, Edit, Lexicon, Link, Relation, Through};
+use ciyi_wordnet::{Edit, Lexicon};
 use serde::Serialize;
 
 use crate::Workspace;
@@ -43,29 +43,17 @@ impl Workspace {
                 "links held back as disputed or cyclic: {held}; see `ciyi relations log --unsettled`"
             ));
         }
-        let mut edits = review.edits();
-        if !with_unreviewed {
-            return Ok(edits);
-        }
-        let mut lexicon = review.lexicon().clone();
-        for link in self.linker()?.suggest(Method::Best, Classical::default())? {
-            let pair = IdPair::new(&link.hyponym, &link.hypernym).find(&lexicon)?;
-            let is_sound = lexicon.cycle_through(pair, Through::Equivalents).is_none();
-            if is_sound && !lexicon.has_hypernym(pair) {
-                lexicon.add_link(Link::new(Relation::Hypernym, pair));
-                edits.push(Edit {
-                    pair,
-                    relation: Relation::Hypernym,
-                    change: Change::Unreviewed,
-                    reviewers: String::new(),
-                    time: String::new(),
-                    method: "best".into(),
+        let mut unreviewed = Vec::new();
+        if with_unreviewed {
+            for link in self.linker()?.suggest(Method::Best, Classical::default())? {
+                let candidate = Candidate {
+                    pair: IdPair::new(&link.hyponym, &link.hypernym).find(review.lexicon())?,
                     confidence: link.confidence,
-                    note: link.reason.to_string(),
-                });
+                };
+                unreviewed.push(candidate.unreviewed("best", link.reason.to_string()));
             }
         }
-        Ok(edits)
+        Ok(review.edits_with(unreviewed))
     }
 }
 
@@ -104,15 +92,9 @@ impl ReviewedAccuracy {
             right: Accuracy::of(tally.accepted as f64, tally.reviewed),
         };
         let tallies = review.tallies();
-        let all = Tally {
-            low: 0.0,
-            high: 1.0,
-            reviewed: tallies.iter().map(|tally| tally.reviewed).sum(),
-            accepted: tallies.iter().map(|tally| tally.accepted).sum(),
-        };
         Self {
             bands: tallies.iter().map(band).collect(),
-            all: band(&all),
+            all: band(&Tally::total(&tallies)),
         }
     }
 }
