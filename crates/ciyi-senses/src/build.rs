@@ -3,17 +3,16 @@
 use std::path::Path;
 
 use ciyi_base::matrix::moments;
-use ciyi_base::{Job, Result, Slot, Stage, Steps, TensorWriter};
+use ciyi_base::{Draft, Job, Result, Slot, Stage, Steps, TensorWriter};
 use ciyi_bert::{Encoder, Passage};
 use ciyi_wordnet::{Lexicon, SenseIndex};
 use serde::Serialize;
 
-use crate::best::Ranker;
 use crate::context::{Context, Role, contexts};
 use crate::rows::Rows;
 use crate::shards::{self, Place, Shards};
 use crate::vectors::MOMENTS;
-use crate::{Meta, SenseVectors};
+use crate::{Meta, SenseVectors, fit};
 
 /// With BERT-base a shard is 12 MB, and an interruption loses under a minute on two cores.
 const SHARD_ROWS: usize = 2000;
@@ -33,16 +32,26 @@ pub struct BuildReport {
     pub reused: usize,
 }
 
-/// Builds the sense vectors of `lexicon` in `slot`, encoding only what no earlier build did,
-/// whether or not that one finished. `model` is the encoder's name for people.
+/// A build whose draft has yet to be committed.
+pub struct Built {
+    /// What it did.
+    pub report: BuildReport,
+    /// The draft's vectors. Their [`Meta`] belongs in its manifest.
+    pub vectors: SenseVectors,
+}
+
+/// Writes the sense vectors of `lexicon` to a draft of `slot`, encoding only what no earlier build
+/// did, whether or not that one finished. `model` is the encoder's name for people.
+///
+/// The caller commits the draft, and then calls [`remove_unused_shards`].
 pub fn build(
     slot: &Slot,
+    draft: &Draft,
     lexicon: &Lexicon,
     encoder: &Encoder,
     model: &str,
     job: &Job,
-) -> Result<BuildReport> {
-    let draft = slot.begin(job)?;
+) -> Result<Built> {
     let contexts = contexts(lexicon, encoder);
     let wanted = contexts.iter().map(|context| context.key).collect();
     let mut shards = Shards::scan(slot, &wanted, job)?;
@@ -92,19 +101,14 @@ pub fn build(
             .map(|sense| lexicon[sense].id.clone())
             .collect(),
         shards: shards.names,
-        ranker: Ranker::built_in().clone(),
     };
-    let open = || SenseVectors::in_generation(slot, &draft, meta.clone(), lexicon);
-    let ranker = Ranker::fit(lexicon, &open()?)?;
+    let open = || SenseVectors::in_generation(slot, draft, meta.clone(), lexicon);
     let stage = job.stage("Fitting the tagger", Steps::Items(2 * report.senses as u64));
-    crate::tagger::write(&draft, lexicon, open, &stage)?;
-    draft.commit(&Meta { ranker, ..meta })?;
-    if let Err(error) = remove_unused_shards(slot, job) {
-        job.warn(format!(
-            "unused vectors stay on disk until the next build: {error}"
-        ));
-    }
-    Ok(report)
+    fit::write(draft, lexicon, open, &stage)?;
+    Ok(Built {
+        report,
+        vectors: open()?,
+    })
 }
 
 /// Encodes the contexts that no shard has, and says how many those were.
@@ -188,11 +192,19 @@ fn write_means<'a>(
     Ok(moments(rows.map(|(row, _)| row), dim).concat())
 }
 
-fn remove_unused_shards(slot: &Slot, job: &Job) -> Result<()> {
-    // Committing gave up the lock, and another build may have committed since.
-    let _lock = slot.begin(job)?;
-    match slot.manifest::<Meta>()? {
-        Some(current) => shards::keep_only(slot, &current.meta.shards),
-        None => Ok(()),
+/// Removes the examples' vectors that the current generation does not use. It warns if it cannot.
+pub fn remove_unused_shards(slot: &Slot, job: &Job) {
+    let remove = || {
+        // Committing gave up the lock, and another build may have committed since.
+        let _lock = slot.begin(job)?;
+        match slot.manifest::<Meta>()? {
+            Some(current) => shards::keep_only(slot, &current.meta.shards),
+            None => Ok(()),
+        }
+    };
+    if let Err(error) = remove() {
+        job.warn(format!(
+            "unused vectors stay on disk until the next build: {error}"
+        ));
     }
 }

@@ -16,7 +16,8 @@ pub struct NearestSenses {
 }
 
 /// A direction to search in, for a word whose own senses are passed over.
-pub(crate) struct Query<'a> {
+pub struct Query<'a> {
+    /// The word, in the lexicon's script.
     pub word: &'a str,
     /// Without one, nothing is found.
     pub direction: Option<&'a [f32]>,
@@ -65,12 +66,7 @@ impl NearestSenses {
     }
 
     /// Like [`NearestSenses::nearest`], for any directions, and with the cosines.
-    pub(crate) fn search(
-        &self,
-        lexicon: &Lexicon,
-        queries: &[Query],
-        n: usize,
-    ) -> Vec<Vec<ScoredSense>> {
+    pub fn search(&self, lexicon: &Lexicon, queries: &[Query], n: usize) -> Vec<Vec<ScoredSense>> {
         let directions: Vec<_> = queries.iter().filter_map(|query| query.direction).collect();
         let cosines = dots(&directions.concat(), &self.rows, self.dim);
         let mut rows = cosines.chunks(self.senses.len().max(1));

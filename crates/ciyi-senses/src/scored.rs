@@ -2,7 +2,7 @@
 
 use ciyi_wordnet::SenseIndex;
 
-use crate::best::softmax::log_sum;
+use crate::softmax::log_sum;
 
 /// A sense, and how well it fits. Higher is better.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,7 +14,7 @@ pub struct ScoredSense {
 }
 
 /// Turns scores into probabilities, and sorts by them.
-pub(crate) fn likeliest_first(mut senses: Vec<ScoredSense>) -> Vec<ScoredSense> {
+pub fn likeliest_first(mut senses: Vec<ScoredSense>) -> Vec<ScoredSense> {
     let total = log_sum(senses.iter().map(|scored| scored.score));
     for scored in &mut senses {
         scored.score = (scored.score - total).exp();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ciyi_base::matrix::distance;
+use ciyi_base::matrix::{distance, mean};
 use ciyi_base::{Error, Job, Result, Steps};
 use ciyi_wordnet::Lexicon;
 use rand::SeedableRng;
@@ -15,7 +15,7 @@ use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 use statrs::statistics::Statistics;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{SenseVectors, paper};
+use crate::{SelectedWord, SenseVectors, selected_words};
 
 /// The mean and standard deviation of π over the lemmas.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -93,18 +93,6 @@ struct Group {
     scatter: f64,
 }
 
-fn mean<'a>(rows: impl ExactSizeIterator<Item = &'a Vec<f32>>) -> Vec<f32> {
-    let n = rows.len() as f32;
-    let mut mean = Vec::new();
-    for row in rows {
-        mean.resize(row.len(), 0.0);
-        mean.iter_mut()
-            .zip(row)
-            .for_each(|(mean, x)| *mean += x / n);
-    }
-    mean
-}
-
 fn squared(a: &[f32], b: &[f32]) -> f64 {
     f64::from(distance(a, b)).powi(2)
 }
@@ -112,7 +100,7 @@ fn squared(a: &[f32], b: &[f32]) -> f64 {
 fn groups(mut rows: &[Vec<f32>], sizes: &[usize]) -> Vec<Group> {
     let group = |&size: &usize| {
         let rows = rows.split_off(..size).unwrap_or_default();
-        let mean = mean(rows.iter());
+        let mean = mean(rows, rows[0].len());
         Group {
             scatter: rows.iter().map(|row| squared(row, &mean)).sum(),
             mean,
@@ -129,7 +117,7 @@ struct Separation {
 
 /// Equations 3 to 7, about the centroid of the sense vectors.
 fn separation(groups: &[&Group]) -> Separation {
-    let centroid = mean(groups.iter().map(|group| &group.mean));
+    let centroid = mean(groups.iter().map(|group| &group.mean), groups[0].mean.len());
     let between: f64 = groups
         .iter()
         .map(|g| g.size as f64 * squared(&g.mean, &centroid))
@@ -227,10 +215,10 @@ fn study_lemma(
 
 /// Runs the study. The same seed gives the same result on any number of threads.
 pub fn study(lexicon: &Lexicon, vectors: &SenseVectors, seed: u64, job: &Job) -> Result<Study> {
-    let words = paper::selected_words(lexicon);
+    let words = selected_words(lexicon);
     let lemmas = words
         .iter()
-        .flat_map(paper::SelectedWord::lemmas)
+        .flat_map(SelectedWord::lemmas)
         .filter(|lemma| lexicon.senses_of(lemma).len() > 1);
     let lemmas: Vec<_> = lemmas.collect::<BTreeSet<_>>().into_iter().collect();
     if lemmas.len() < 2 {

@@ -1,93 +1,22 @@
 //! Reading what a build stored.
 
 use std::collections::hash_map::Entry;
-use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use ciyi_base::matrix::distance;
-use ciyi_base::{Error, Generation, Result, Slot, Tensor, once};
+use ciyi_base::matrix::{distance, normalise, standardise};
+use ciyi_base::{Generation, Result, Slot, Tensor, once};
 use ciyi_wordnet::{Example, Lexicon, SenseIndex, SensePair};
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
-use crate::best::Ranker;
 use crate::context::{Role, example_key};
-use crate::profile::Profiles;
+use crate::meta::{Meta, RowMap};
 use crate::rows::Rows;
 use crate::shards::{self, Place};
 
-const FORMAT: u32 = 1;
+/// As many layers as a vector has.
+pub(crate) const ALL_LAYERS: usize = usize::MAX;
 
 pub(crate) const MOMENTS: &str = "moments.safetensors";
-
-/// The slot for sense vectors in `dir`.
-pub fn slot(dir: PathBuf) -> Slot {
-    Slot::new(dir, FORMAT, "sense vectors", "ciyi senses build")
-}
-
-/// What made the stored vectors. It is the `meta` of the slot's manifest.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Meta {
-    /// The encoder's name for people.
-    pub model: String,
-    /// Identifies its weights, tokenizer and precision.
-    pub encoder_fingerprint: String,
-    /// Identifies the lexicon's contents.
-    pub lexicon_fingerprint: String,
-    /// The length of a vector.
-    pub dim: usize,
-    /// The length of each layer's part of a vector. The last layer comes last.
-    pub hidden_size: usize,
-    /// How many senses have a sense vector.
-    pub senses_with_vector: usize,
-    /// The precision of the encoder.
-    pub precision: ciyi_bert::Precision,
-    /// The ids of the last rows, whose senses people added.
-    pub(crate) added: Vec<String>,
-    pub(crate) shards: Vec<String>,
-    pub(crate) ranker: Ranker,
-}
-
-/// Each sense's row. People may have added senses since the build, or taken them back.
-pub(crate) struct RowMap {
-    imported: usize,
-    /// The row of each sense that people have added, if it has one.
-    added: Vec<Option<usize>>,
-}
-
-impl RowMap {
-    pub fn new(meta: &Meta, lexicon: &Lexicon) -> Self {
-        let imported = lexicon.imported_count();
-        let rows: HashMap<_, _> = meta.added.iter().zip(imported..).collect();
-        let row = |sense: SenseIndex| rows.get(&lexicon[sense].id).copied();
-        Self {
-            imported,
-            added: lexicon.added().map(row).collect(),
-        }
-    }
-
-    pub fn get(&self, sense: SenseIndex) -> Option<usize> {
-        match sense.position().checked_sub(self.imported) {
-            None => Some(sense.position()),
-            Some(among_added) => *self.added.get(among_added)?,
-        }
-    }
-}
-
-/// Opens the current generation, which must have been built from `lexicon`.
-pub(crate) fn open_current<T>(
-    slot: &Slot,
-    lexicon: &Lexicon,
-    load: impl Fn(&Generation, Meta) -> Result<T>,
-) -> Result<T> {
-    slot.open::<Meta, _>(|generation, manifest| {
-        if manifest.meta.lexicon_fingerprint != lexicon.fingerprint() {
-            let fault = "the wordnet has changed since its sense vectors were built";
-            return Err(Error::Missing(format!("{fault}; run `ciyi senses build`")));
-        }
-        load(generation, manifest.meta)
-    })
-}
 
 /// Each sense's mean vector in one role.
 struct Matrix {
@@ -105,7 +34,6 @@ pub struct SenseVectors {
     /// One for each role.
     matrices: Vec<Matrix>,
     row_map: RowMap,
-    pub(crate) profiles: Profiles,
     shards: Vec<Rows>,
     /// Made on first use, as most commands read no example's vector.
     places: OnceLock<HashMap<u64, Place>>,
@@ -114,17 +42,19 @@ pub struct SenseVectors {
 impl SenseVectors {
     /// Opens the vectors in `slot`, which must have been built from `lexicon`.
     pub fn open(slot: &Slot, lexicon: &Lexicon) -> Result<Self> {
-        open_current(slot, lexicon, |generation, meta| {
-            Self::in_generation(slot, generation, meta, lexicon)
+        slot.open(|generation, manifest| {
+            Self::in_generation(slot, generation, manifest.meta, lexicon)
         })
     }
 
-    pub(crate) fn in_generation(
+    /// Opens those of one generation of `slot`, for a caller that reads the manifest itself.
+    pub fn in_generation(
         slot: &Slot,
         generation: &Generation,
         meta: Meta,
         lexicon: &Lexicon,
     ) -> Result<Self> {
+        let row_map = RowMap::new(&meta, lexicon)?;
         let moments = generation.tensors(MOMENTS)?;
         let matrix = |role: Role| {
             let rows = Rows::open(&generation.path(role.file()), slot)?;
@@ -137,17 +67,11 @@ impl SenseVectors {
         let shards = meta.shards.iter().map(|name| shards::open(slot, name));
         Ok(Self {
             matrices: Role::ALL.into_iter().map(matrix).collect::<Result<_>>()?,
-            profiles: Profiles::new(lexicon.sense_count()),
             shards: shards.collect::<Result<_>>()?,
             places: OnceLock::new(),
-            row_map: RowMap::new(&meta, lexicon),
+            row_map,
             meta,
         })
-    }
-
-    /// The ranker that was fitted when they were built.
-    pub fn ranker(&self) -> &Ranker {
-        &self.meta.ranker
     }
 
     pub(crate) fn moments(&self, role: Role) -> &[f32] {
@@ -161,14 +85,14 @@ impl SenseVectors {
             .filter(|&row| counts.get(row).is_some_and(|&count| count > 0))
     }
 
-    pub(crate) fn mean(&self, role: Role, sense: SenseIndex) -> Result<Option<Vec<f32>>> {
+    fn mean(&self, role: Role, sense: SenseIndex) -> Result<Option<Vec<f32>>> {
         self.row(role, sense)
             .map(|row| self.matrices[role as usize].rows.get(row))
             .transpose()
     }
 
     /// The Euclidean distance of each pair's sense vectors. `None` if either sense has none.
-    pub(crate) fn distances(&self, pairs: &[SensePair]) -> Result<Vec<Option<f32>>> {
+    pub fn distances(&self, pairs: &[SensePair]) -> Result<Vec<Option<f32>>> {
         let mut rows = HashMap::default();
         for sense in pairs.iter().flat_map(|pair| [pair.source, pair.target]) {
             if let Entry::Vacant(entry) = rows.entry(sense) {
@@ -208,6 +132,41 @@ impl SenseVectors {
         self.mean(Role::Lemma, sense)
     }
 
+    /// The direction of a sense's examples or, with none, of the lemma in `lemma：definition`.
+    pub fn usage(&self, sense: SenseIndex) -> Result<Vec<f32>> {
+        if self.has(sense) {
+            self.direction(Role::Example, sense, ALL_LAYERS)
+        } else {
+            self.lemma_direction(sense)
+        }
+    }
+
+    /// The direction of the definition in the last layer, which alone compares definitions best.
+    pub fn definition_direction(&self, sense: SenseIndex) -> Result<Vec<f32>> {
+        self.direction(Role::Definition, sense, 1)
+    }
+
+    /// The direction of the lemma in `lemma：definition`.
+    pub fn lemma_direction(&self, sense: SenseIndex) -> Result<Vec<f32>> {
+        self.direction(Role::Lemma, sense, ALL_LAYERS)
+    }
+
+    /// A sense's row of one role, folded. It is zero if the sense has none.
+    pub(crate) fn direction(
+        &self,
+        role: Role,
+        sense: SenseIndex,
+        layers: usize,
+    ) -> Result<Vec<f32>> {
+        let row = self.mean(role, sense)?.unwrap_or_default();
+        Ok(fold(
+            &row,
+            self.moments(role),
+            self.meta.hidden_size,
+            layers,
+        ))
+    }
+
     /// The vector of the target of one of the lexicon's examples. `None` without a target.
     pub fn example(&self, example: &Example) -> Result<Option<Vec<f32>>> {
         let places = once(&self.places, || {
@@ -223,4 +182,19 @@ impl SenseVectors {
             .map(|place| self.shards[place.shard].get(place.row))
             .transpose()
     }
+}
+
+/// Standardises a vector, and gives the sum of its last so many layers at length 1.
+pub(crate) fn fold(row: &[f32], moments: &[f32], hidden: usize, layers: usize) -> Vec<f32> {
+    let mut row = row.to_vec();
+    standardise(&mut row, moments);
+    let mut direction = vec![0.0; hidden];
+    for layer in row.rchunks_exact(hidden).take(layers) {
+        direction
+            .iter_mut()
+            .zip(layer)
+            .for_each(|(sum, x)| *sum += x);
+    }
+    normalise(&mut direction);
+    direction
 }

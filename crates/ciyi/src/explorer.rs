@@ -5,21 +5,28 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ciyi_base::{Job, Result};
+use ciyi_relations::{Classical, LinkEvaluation, Morphology, Suggestion};
 use ciyi_review::{Candidate, Desk, Review};
-use ciyi_senses::{Classical, LinkEvaluation, Morphology, Study, Suggestion};
+use ciyi_senses::Study;
 use ciyi_vectors::Model;
+use ciyi_wordnet::{Lexicon, SensePair};
 
-use crate::queue::Shortlist;
 use crate::relations::Senses;
 use crate::{Corpus, GoldSource, Linker, Unit, Workspace};
 
 /// After this long without a card, nobody is in the middle of a queue, and it may be made anew.
 const IDLE: Duration = Duration::from_secs(30 * 60);
 
-/// A value, and the generations that it was opened from.
-struct Cached<T>(Mutex<Option<(Generations, Arc<T>)>>);
-
 type Generations = Vec<Option<String>>;
+
+/// A value, and the generations that it was opened from.
+struct Opened<T> {
+    generations: Generations,
+    value: Arc<T>,
+}
+
+/// A value that is opened again when its generations change.
+struct Cached<T>(Mutex<Option<Opened<T>>>);
 
 impl<T> Default for Cached<T> {
     fn default() -> Self {
@@ -28,17 +35,49 @@ impl<T> Default for Cached<T> {
 }
 
 impl<T> Cached<T> {
-    fn get(
-        &self,
-        generations: Vec<Option<String>>,
-        open: impl FnOnce() -> Result<T>,
-    ) -> Result<Arc<T>> {
+    fn get(&self, generations: Generations, open: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
         let mut cached = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        cached.take_if(|(old, _)| *old != generations);
-        match &*cached {
-            Some((_, value)) => Ok(value.clone()),
-            None => Ok(cached.insert((generations, Arc::new(open()?))).1.clone()),
+        cached.take_if(|old| old.generations != generations);
+        if let Some(opened) = &*cached {
+            return Ok(opened.value.clone());
         }
+        let value = Arc::new(open()?);
+        Ok(cached.insert(Opened { generations, value }).value.clone())
+    }
+}
+
+/// Suggestions, with their senses found in one review.
+pub(crate) struct Shortlist {
+    suggestions: Arc<Vec<Suggestion>>,
+    pub candidates: Vec<Candidate>,
+    positions: HashMap<SensePair, usize>,
+}
+
+impl Shortlist {
+    fn new(lexicon: &Lexicon, suggestions: Arc<Vec<Suggestion>>) -> Self {
+        let mut candidates = Vec::new();
+        let mut positions = HashMap::new();
+        for (position, link) in suggestions.iter().enumerate() {
+            if let Some(source) = lexicon.index_of(&link.hyponym)
+                && let Some(target) = lexicon.index_of(&link.hypernym)
+            {
+                let pair = SensePair::new(source, target);
+                positions.insert(pair, position);
+                candidates.push(Candidate {
+                    pair,
+                    confidence: link.confidence,
+                });
+            }
+        }
+        Self {
+            suggestions,
+            candidates,
+            positions,
+        }
+    }
+
+    pub fn get(&self, pair: SensePair) -> Option<&Suggestion> {
+        Some(&self.suggestions[*self.positions.get(&pair)?])
     }
 }
 

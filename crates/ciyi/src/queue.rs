@@ -1,50 +1,14 @@
 //! Feeds the review queues with what the models find, and describes their cards.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use ciyi_base::{Result, once};
+use ciyi_relations::{Morphology, Suggestion};
 use ciyi_review::{Candidate, Event, IdPair, Queue, QueueFilter, Ranked, Review, Standing, Status};
-use ciyi_senses::{Morphology, Suggestion};
 use ciyi_wordnet::{Lexicon, Relation, SensePair};
 use serde::Serialize;
 
-use crate::Explorer;
-
-/// Suggestions, with their senses found in one review.
-pub(crate) struct Shortlist {
-    suggestions: Arc<Vec<Suggestion>>,
-    candidates: Vec<Candidate>,
-    positions: HashMap<SensePair, usize>,
-}
-
-impl Shortlist {
-    pub fn new(lexicon: &Lexicon, suggestions: Arc<Vec<Suggestion>>) -> Self {
-        let mut candidates = Vec::new();
-        let mut positions = HashMap::new();
-        for (position, link) in suggestions.iter().enumerate() {
-            if let Some(source) = lexicon.index_of(&link.hyponym)
-                && let Some(target) = lexicon.index_of(&link.hypernym)
-            {
-                let pair = SensePair::new(source, target);
-                positions.insert(pair, position);
-                candidates.push(Candidate {
-                    pair,
-                    confidence: link.confidence,
-                });
-            }
-        }
-        Self {
-            suggestions,
-            candidates,
-            positions,
-        }
-    }
-
-    fn get(&self, pair: SensePair) -> Option<&Suggestion> {
-        Some(&self.suggestions[*self.positions.get(&pair)?])
-    }
-}
+use crate::explorer::{Explorer, Shortlist};
 
 /// The queues of one review. Each model is asked only if a queue needs it.
 pub struct Queues<'a> {

@@ -1,15 +1,18 @@
-//! Sense vectors, and the links that they suggest.
+//! A workspace's sense vectors, and the links, uses and new words that they find.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use ciyi_base::{Columns, Error, Job, ReadOptions, Result, once, read_text};
-use ciyi_review::{Candidate, Review};
-use ciyi_senses::{
-    BuildReport, Classical, Doubt, Gold, LinkEvaluation, Method, Morphology, NearestSenses, Pair,
-    Ranking, Reviewed, SenseVectors, Study, Suggestion, Suggestions, best, paper,
+use ciyi_base::{Error, Job, Manifest, ReadOptions, Result, once};
+use ciyi_corpus::Corpus;
+use ciyi_relations::{
+    Classical, Discovery, Doubt, Gold, LinkEvaluation, Method, Morphology, Pair, Placer, Profiles,
+    Ranker, Ranking, Reviewed, StoredRanker, Suggestion, Suggestions, best, paper,
 };
+use ciyi_review::{Candidate, Review};
+use ciyi_senses::{BuildReport, Meta, NearestSenses, SenseUses, SenseVectors, Study};
 use ciyi_wordnet::{Dictionary, Lexicon, SenseIndex, SensePair};
+use serde::{Deserialize, Serialize};
 
 use crate::{EncoderOptions, Tagger, Workspace};
 
@@ -33,23 +36,42 @@ pub struct Linker {
 
 /// What a linker keeps when a decision changes the links.
 pub(crate) struct Senses {
-    vectors: SenseVectors,
+    profiles: Profiles,
+    ranker: Ranker,
     index: OnceLock<NearestSenses>,
     tagger: OnceLock<Tagger>,
 }
 
+/// The `meta` of the sense vectors' manifest. The ranker is fitted on them, so one commit has both.
+#[derive(Serialize, Deserialize)]
+struct SensesMeta {
+    #[serde(flatten)]
+    vectors: Meta,
+    ranker: StoredRanker,
+}
+
+impl SensesMeta {
+    fn fit(lexicon: &Lexicon, vectors: SenseVectors) -> Result<Self> {
+        let profiles = Profiles::new(lexicon, vectors);
+        Ok(Self {
+            vectors: profiles.vectors().meta().clone(),
+            ranker: Ranker::fit(lexicon, &profiles)?.to_stored(),
+        })
+    }
+}
+
 impl Workspace {
-    /// Builds the lexicon's sense vectors, encoding only what no earlier build did.
+    /// Builds the lexicon's sense vectors and ranker, encoding only what no earlier build did.
     pub fn build_senses(&self, options: &EncoderOptions, job: &Job) -> Result<BuildReport> {
         let review = self.review()?;
         let encoder = self.encoder(options, job)?;
-        ciyi_senses::build(
-            &self.senses_slot()?,
-            review.base(),
-            &encoder,
-            &options.name(),
-            job,
-        )
+        let lexicon = review.base();
+        let slot = self.senses_slot()?;
+        let draft = slot.begin(job)?;
+        let built = ciyi_senses::build(&slot, &draft, lexicon, &encoder, &options.name(), job)?;
+        draft.commit(&SensesMeta::fit(lexicon, built.vectors)?)?;
+        ciyi_senses::remove_unused_shards(&slot, job);
+        Ok(built.report)
     }
 
     /// Opens the lexicon and its sense vectors.
@@ -60,10 +82,15 @@ impl Workspace {
     }
 
     pub(crate) fn senses(&self, imported: &Lexicon) -> Result<Senses> {
-        Ok(Senses {
-            vectors: SenseVectors::open(&self.senses_slot()?, imported)?,
-            index: OnceLock::new(),
-            tagger: OnceLock::new(),
+        let slot = self.senses_slot()?;
+        slot.open::<SensesMeta, _>(|generation, Manifest { meta, .. }| {
+            let vectors = SenseVectors::in_generation(&slot, generation, meta.vectors, imported)?;
+            Ok(Senses {
+                profiles: Profiles::new(imported, vectors),
+                ranker: Ranker::from_stored(&meta.ranker)?,
+                index: OnceLock::new(),
+                tagger: OnceLock::new(),
+            })
         })
     }
 
@@ -104,8 +131,12 @@ impl Linker {
         &self.review
     }
 
-    pub(crate) fn vectors(&self) -> &SenseVectors {
-        &self.senses.vectors
+    fn profiles(&self) -> &Profiles {
+        &self.senses.profiles
+    }
+
+    fn vectors(&self) -> &SenseVectors {
+        self.profiles().vectors()
     }
 
     fn reviewed_gold(&self) -> Gold {
@@ -116,12 +147,12 @@ impl Linker {
 
     /// The wordnet's links that the ranker doubts, worst first.
     pub(crate) fn doubts(&self) -> Result<Vec<Candidate>> {
-        let ranker = self.vectors().ranker();
+        let ranker = &self.senses.ranker;
         let candidate = |doubt: Doubt| Candidate {
             pair: doubt.pair,
             confidence: Some(doubt.probability),
         };
-        let doubts = ranker.doubts(self.review.base(), self.vectors())?;
+        let doubts = ranker.doubts(self.review.base(), self.profiles())?;
         Ok(doubts.into_iter().map(candidate).collect())
     }
 
@@ -130,7 +161,7 @@ impl Linker {
         Ok(self.index()?.nearest(self.lexicon(), senses, n))
     }
 
-    pub(crate) fn index(&self) -> Result<&NearestSenses> {
+    fn index(&self) -> Result<&NearestSenses> {
         once(&self.senses.index, || {
             NearestSenses::new(self.lexicon(), self.vectors())
         })
@@ -143,16 +174,36 @@ impl Linker {
         })
     }
 
+    /// A sample of a word's sentences by sense, commonest first, and then the possible new senses.
+    pub fn uses(&self, corpus: &Corpus, word: &str, job: &Job) -> Result<Vec<SenseUses>> {
+        let Tagger(tagger) = self.tagger()?;
+        tagger.uses(corpus, word, ciyi_vectors::project, &job.silent_stage())
+    }
+
+    /// Clusters each word's corpus sentences into candidate senses, and finds hypernyms for those.
+    pub fn discover(&self, corpus: &Corpus, words: &[String], job: &Job) -> Result<Vec<Discovery>> {
+        if words.is_empty() {
+            return Ok(Vec::new());
+        }
+        let Tagger(tagger) = self.tagger()?;
+        let placer = Placer {
+            lexicon: self.lexicon(),
+            profiles: self.profiles(),
+            tagger,
+        };
+        placer.discover(self.index()?, corpus, words, job)
+    }
+
     /// All sense pairs of two lemmas, best first.
     pub fn rank(&self, word: &str, head: &str, method: Method) -> Result<Ranking> {
-        let ranker = self.vectors().ranker();
-        ranker.rank(self.review.base(), self.vectors(), word, head, method)
+        let ranker = &self.senses.ranker;
+        ranker.rank(self.review.base(), self.profiles(), word, head, method)
     }
 
     /// Only these pairs, best first.
     pub fn rank_pairs(&self, pairs: &[SensePair], method: Method) -> Result<Vec<Pair>> {
-        let ranker = self.vectors().ranker();
-        ranker.rank_pairs(self.review.base(), self.vectors(), pairs, method)
+        let ranker = &self.senses.ranker;
+        ranker.rank_pairs(self.review.base(), self.profiles(), pairs, method)
     }
 
     /// Links that the wordnet lacks and that nobody has judged, best first.
@@ -162,17 +213,11 @@ impl Linker {
 
     /// Those of the best method, and among them the ones that an undo would open again.
     pub(crate) fn all_suggestions(&self) -> Result<Vec<Suggestion>> {
-        let Suggestions { mut open, closed } =
-            self.suggestions(Method::Best, Classical::default())?;
-        open.extend(closed);
-        let confidence = |link: &Suggestion| link.confidence.unwrap_or(0.0);
-        open.sort_by(|a, b| confidence(b).total_cmp(&confidence(a)));
-        Ok(open)
+        Ok(self.suggestions(Method::Best, Classical::default())?.all())
     }
 
     fn suggestions(&self, method: Method, classical: Classical) -> Result<Suggestions> {
         let morphology = self.workspace.morphology(classical)?;
-        let vectors = self.vectors();
         let reviewed = Reviewed {
             lexicon: self.lexicon(),
             is_open: &|pair| self.review.is_open(pair),
@@ -181,10 +226,16 @@ impl Linker {
         match method {
             Method::Best => {
                 let base = self.review.base();
-                best::suggest(base, vectors, vectors.ranker(), &morphology, &reviewed)
+                best::suggest(
+                    base,
+                    self.profiles(),
+                    &self.senses.ranker,
+                    &morphology,
+                    &reviewed,
+                )
             }
             Method::Paper => Ok(Suggestions {
-                open: paper::suggest(vectors, &morphology, &reviewed)?,
+                open: paper::suggest(self.vectors(), &morphology, &reviewed)?,
                 closed: Vec::new(),
             }),
         }
@@ -207,9 +258,9 @@ impl Linker {
             GoldSource::Wordnet => Gold::of_wordnet(self.review.base()).into(),
             GoldSource::File(path, options) => vec![Gold::read(path, options, self.lexicon())?],
         };
-        ciyi_senses::evaluate(
+        ciyi_relations::evaluate(
             self.review.base(),
-            self.vectors(),
+            self.profiles(),
             &self.workspace.morphology(classical)?,
             &sets,
             job,
@@ -217,24 +268,41 @@ impl Linker {
     }
 }
 
-/// Reads a table of words and their heads.
-pub fn read_pairs(path: &Path, options: ReadOptions) -> Result<Vec<[String; 2]>> {
-    let columns = Columns {
-        names: ["word", "head"],
-        required: &["word", "head"],
-        header_optional: true,
-    };
-    let pair = |row: ciyi_base::Row<2>| match row.cells.iter().any(String::is_empty) {
-        true => Err(Error::at_line(
-            path,
-            row.line,
-            "write a word, a tab and its head",
-        )),
-        false => Ok(row.cells),
-    };
-    columns
-        .parse(&read_text(path, options)?, path)?
-        .into_iter()
-        .map(pair)
-        .collect()
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn a_stored_ranker_of_other_features_is_refused_until_the_next_build() {
+        let dir = tempfile::tempdir().unwrap();
+        let job = Job::default();
+        let workspace = Workspace::new(dir.path());
+        let wordnet = workspace.wordnet_slot().unwrap();
+        ciyi_wordnet::sample().save(&wordnet, false, &job).unwrap();
+        let model = dir.path().join("bert");
+        ciyi_bert::testing::write_tiny_model(&model, "足球");
+        let options = EncoderOptions {
+            model: model.display().to_string(),
+            ..EncoderOptions::default()
+        };
+        let rank = || workspace.linker()?.rank("足球", "球", Method::Best);
+        workspace.build_senses(&options, &job).unwrap();
+        let before = rank().unwrap();
+
+        let path = workspace.senses_slot().unwrap().dir().join("current.json");
+        let mut manifest: Value = fs::read_to_string(&path).unwrap().parse().unwrap();
+        assert_eq!(manifest["format"], 2);
+        manifest["meta"]["ranker"]["compound"]["rhyme"] = json!(1.0);
+        fs::write(&path, manifest.to_string()).unwrap();
+        let error = rank().unwrap_err().to_string();
+        assert!(error.ends_with("run `ciyi senses build`"), "{error}");
+        workspace.tagger(None).expect("tagging needs no ranker");
+
+        assert_eq!(workspace.build_senses(&options, &job).unwrap().encoded, 0);
+        assert_eq!(rank().unwrap(), before);
+    }
 }

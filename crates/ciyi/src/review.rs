@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use ciyi_base::{Job, Result};
+use ciyi_relations::{Accuracy, Classical, Method};
 use ciyi_review::{Candidate, IdPair, Review, Tally};
-use ciyi_senses::{Accuracy, Classical, Method};
 use ciyi_wordnet::{Edit, Lexicon};
 use serde::Serialize;
 

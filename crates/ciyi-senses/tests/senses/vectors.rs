@@ -4,11 +4,29 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use ciyi_base::{Error, Job, Reporter, Result, StageReporter, Steps};
+use ciyi_base::{Error, Job, Reporter, Result, Stage, StageReporter, Steps};
+use ciyi_bert::Passage;
 use ciyi_senses::{BuildReport, SenseVectors};
 use ciyi_wordnet::{Sense, SenseIndex};
 
-use crate::{Fixture, TABLE, sense};
+use crate::fixture::{Fixture, TABLE, sense};
+
+impl Fixture {
+    fn embed(&self, text: &str, word: &str) -> Vec<f32> {
+        let spans = text
+            .match_indices(word)
+            .map(|(at, _)| at..at + word.len())
+            .collect();
+        self.encoder
+            .embed(&[Passage { text, spans }], &Stage::default())
+            .unwrap()
+    }
+
+    fn shards(&self) -> Vec<PathBuf> {
+        let files = fs::read_dir(self.slot.dir().join("contexts")).unwrap();
+        files.map(|file| file.unwrap().path()).collect()
+    }
+}
 
 fn assert_close(stored: Result<Option<Vec<f32>>>, expected: &[f32]) {
     let stored = stored.unwrap().unwrap();
@@ -34,7 +52,8 @@ fn a_sense_vector_is_the_mean_of_its_examples() {
         reused: 0,
     };
     assert_eq!(report, expected);
-    let (a, b) = (fixture.embed("買琴", "琴"), fixture.embed("搬琴上樓", "琴"));
+    let a = fixture.embed("買琴", "琴");
+    let b = fixture.embed("搬琴上樓", "琴");
     let mean: Vec<_> = a.iter().zip(&b).map(|(a, b)| (a + b) / 2.0).collect();
     assert_close(vectors.sense(SenseIndex::new(0)), &mean);
     assert_close(vectors.sense(SenseIndex::new(11)), &a);
@@ -113,7 +132,7 @@ fn an_interrupted_build_resumes() {
     let lexicon = fixture.lexicon(&format!("lemma,definition\n{rows}"));
     let interrupter = Interrupter(Arc::default(), fixture.slot.dir().join("contexts"));
     let job = interrupter.0.get_or_init(|| Job::new(interrupter.clone()));
-    let stopped = ciyi_senses::build(&fixture.slot, &lexicon, &fixture.encoder, "tiny", job);
+    let stopped = fixture.try_build(&lexicon, job);
     assert!(matches!(stopped, Err(Error::Cancelled)));
     assert!(SenseVectors::open(&fixture.slot, &lexicon).is_err());
 

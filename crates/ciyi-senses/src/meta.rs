@@ -1,0 +1,70 @@
+//! What a manifest says of the stored vectors, and which lexicon they fit.
+
+use std::path::PathBuf;
+
+use ciyi_base::{Error, Result, Slot};
+use ciyi_wordnet::{Lexicon, SenseIndex};
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+/// Format 1 differs only in that its manifest has the ranker's weights by position.
+const FORMAT: u32 = 2;
+
+/// The slot for sense vectors in `dir`.
+pub fn slot(dir: PathBuf) -> Slot {
+    Slot::new(dir, FORMAT, "sense vectors", "ciyi senses build")
+}
+
+/// What made the stored vectors. The `meta` of the slot's manifest has these fields, and may
+/// have others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Meta {
+    /// The encoder's name for people.
+    pub model: String,
+    /// Identifies its weights, tokenizer and precision.
+    pub encoder_fingerprint: String,
+    /// Identifies the lexicon's contents.
+    pub lexicon_fingerprint: String,
+    /// The length of a vector.
+    pub dim: usize,
+    /// The length of each layer's part of a vector. The last layer comes last.
+    pub hidden_size: usize,
+    /// How many senses have a sense vector.
+    pub senses_with_vector: usize,
+    /// The precision of the encoder.
+    pub precision: ciyi_bert::Precision,
+    /// The ids of the last rows, whose senses people added.
+    pub(crate) added: Vec<String>,
+    pub(crate) shards: Vec<String>,
+}
+
+/// Each sense's row. People may have added senses since the build, or taken them back.
+pub(crate) struct RowMap {
+    imported: usize,
+    /// The row of each sense that people have added, if it has one.
+    added: Vec<Option<usize>>,
+}
+
+impl RowMap {
+    /// Fails unless the vectors were built from `lexicon`.
+    pub fn new(meta: &Meta, lexicon: &Lexicon) -> Result<Self> {
+        if meta.lexicon_fingerprint != lexicon.fingerprint() {
+            let fault = "the wordnet has changed since its sense vectors were built";
+            return Err(Error::Missing(format!("{fault}; run `ciyi senses build`")));
+        }
+        let imported = lexicon.imported_count();
+        let rows: HashMap<_, _> = meta.added.iter().zip(imported..).collect();
+        let row = |sense: SenseIndex| rows.get(&lexicon[sense].id).copied();
+        Ok(Self {
+            imported,
+            added: lexicon.added().map(row).collect(),
+        })
+    }
+
+    pub fn get(&self, sense: SenseIndex) -> Option<usize> {
+        match sense.position().checked_sub(self.imported) {
+            None => Some(sense.position()),
+            Some(among_added) => *self.added.get(among_added)?,
+        }
+    }
+}
