@@ -86,7 +86,7 @@ impl Sheet<'_> {
 
     /// The sheet as CSV for Excel.
     pub fn finish(self) -> Vec<u8> {
-        spreadsheet(self.rows.into_iter())
+        spreadsheet(self.rows)
     }
 }
 

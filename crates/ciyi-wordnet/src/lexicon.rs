@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 
-use crate::lookup::Spellings;
+use crate::lookup::{Spellings, may_stand_for};
 use crate::{BrokenLink, Link, Sense, SenseIndex, Synset};
 
 /// A lexicon as it is imported and stored. One that is being written borrows its senses.
@@ -263,6 +263,39 @@ impl Lexicon {
     /// The senses of the lemma with exactly this spelling, in the order of its entry.
     pub fn senses_of(&self, lemma: &str) -> &[SenseIndex] {
         self.by_lemma.get(lemma).map_or(&[], Vec::as_slice)
+    }
+
+    /// Every lemma that `query` may stand for, its exact spelling first.
+    ///
+    /// 发 gives both 發 and 髮, but neither of those gives the other.
+    pub fn lookup(&self, query: &str) -> Vec<&str> {
+        let query = query.trim();
+        let exact = self.senses_of(query).first().copied();
+        let mut others = self.spellings.matching(query);
+        let lemma = |sense: SenseIndex| &*self[sense].lemma;
+        others.retain(|&sense| {
+            Some(sense) != exact && may_stand_for(query, lemma(sense), exact.is_some())
+        });
+        exact.into_iter().chain(others).map(lemma).collect()
+    }
+
+    /// The senses of every lemma that `query` may stand for, in the order of [`Lexicon::lookup`].
+    pub fn lookup_senses(&self, query: &str) -> Vec<SenseIndex> {
+        let lemmas = self.lookup(query).into_iter();
+        let senses = lemmas.flat_map(|lemma| self.senses_of(lemma));
+        senses.copied().collect()
+    }
+
+    /// Like [`Lexicon::lookup`], where finding nothing is an error.
+    pub fn require(&self, query: &str) -> Result<Vec<&str>> {
+        let lemmas = self.lookup(query);
+        if lemmas.is_empty() {
+            return Err(Error::Missing(format!(
+                "{} does not have the word \"{query}\"; check its spelling, or try a part of it",
+                self.label()
+            )));
+        }
+        Ok(lemmas)
     }
 
     /// The senses of a sense's lemma, itself among them.

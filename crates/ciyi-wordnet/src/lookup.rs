@@ -1,11 +1,10 @@
 //! From a word in either script to the lemmas that it may stand for.
 
-use ciyi_base::{Error, Result};
 use ciyi_text::{normalize, spellings, to_traditional};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{Lexicon, Sense, SenseIndex};
+use crate::{Sense, SenseIndex};
 
 /// A Simplified spelling of a lemma.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,6 +42,15 @@ impl Spellings {
         }
     }
 
+    /// The first sense of each lemma that folds as `query` does, in the order of the entries.
+    pub fn matching(&self, query: &str) -> Vec<SenseIndex> {
+        let texts = spellings(query).into_iter();
+        let mut senses: Vec<_> = texts.flat_map(|text| self.find(text)).collect();
+        senses.sort_unstable();
+        senses.dedup();
+        senses
+    }
+
     fn find(&self, text: String) -> impl Iterator<Item = SenseIndex> {
         let start = self.0.partition_point(|spelling| spelling.text < text);
         let rest = self.0[start..].iter();
@@ -50,46 +58,8 @@ impl Spellings {
     }
 }
 
-impl Lexicon {
-    /// Every lemma that `query` may stand for, its exact spelling first.
-    ///
-    /// 发 gives both 發 and 髮, but neither of those gives the other.
-    pub fn lookup(&self, query: &str) -> Vec<&str> {
-        let query = query.trim();
-        let exact = self.senses_of(query).first().copied();
-        let find = |spelling| self.spellings.find(spelling);
-        let mut others: Vec<_> = spellings(query).into_iter().flat_map(find).collect();
-        others.sort_unstable();
-        others.dedup();
-        let lemma = |sense: SenseIndex| &*self[sense].lemma;
-        others.retain(|&sense| {
-            Some(sense) != exact && may_stand_for(query, lemma(sense), exact.is_some())
-        });
-        exact.into_iter().chain(others).map(lemma).collect()
-    }
-
-    /// The senses of every lemma that `query` may stand for, in the order of [`Lexicon::lookup`].
-    pub fn lookup_senses(&self, query: &str) -> Vec<SenseIndex> {
-        let lemmas = self.lookup(query).into_iter();
-        let senses = lemmas.flat_map(|lemma| self.senses_of(lemma));
-        senses.copied().collect()
-    }
-
-    /// Like [`Lexicon::lookup`], where finding nothing is an error.
-    pub fn require(&self, query: &str) -> Result<Vec<&str>> {
-        let lemmas = self.lookup(query);
-        if lemmas.is_empty() {
-            return Err(Error::Missing(format!(
-                "{} does not have the word \"{query}\"; check its spelling, or try a part of it",
-                self.label()
-            )));
-        }
-        Ok(lemmas)
-    }
-}
-
 /// Whether a lemma that folds as the query does can be the same word.
-fn may_stand_for(query: &str, lemma: &str, query_is_lemma: bool) -> bool {
+pub(crate) fn may_stand_for(query: &str, lemma: &str, query_is_lemma: bool) -> bool {
     let is_simplified = |word: &str| normalize(word) == word;
     if is_simplified(query) {
         true
