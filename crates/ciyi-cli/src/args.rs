@@ -24,6 +24,9 @@ pub struct Cli {
         display_order = 100
     )]
     pub workspace: Option<PathBuf>,
+    /// The lexicon to use, where the workspace has several [default: wordnet, or the only one]
+    #[arg(long, global = true, value_name = "NAME", display_order = 100)]
+    pub lexicon: Option<String>,
     /// How many threads to use [default: all cores]
     #[arg(long, global = true, value_name = "N", display_order = 100, value_parser = clap::value_parser!(u16).range(1..=4096))]
     pub threads: Option<u16>,
@@ -62,7 +65,7 @@ impl ReadArgs {
 pub struct SegmenterArgs {
     /// More words for the segmenter, one on each line, in jieba's format
     #[arg(long, value_name = "FILE", visible_alias = "dict")]
-    user_dict: Option<PathBuf>,
+    pub user_dict: Option<PathBuf>,
     /// Leave Traditional words Traditional
     #[arg(long)]
     pub keep_script: bool,

@@ -59,14 +59,6 @@ pub struct CorpusInfo {
     pub counts: Counts,
 }
 
-impl CorpusInfo {
-    /// Whether the two are one corpus: the same text, or the same files, perhaps since edited.
-    pub fn is_same_corpus(&self, other: &Self) -> bool {
-        let piped = self.sources.iter().any(|source| source == "-");
-        self.counts.checksum == other.counts.checksum || (self.sources == other.sources && !piped)
-    }
-}
-
 /// A stretch of `tokens.bin`: LEB128 numbers, each a form id plus one, or 0 after a paragraph.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ciyi::{
-    Classical, CorpusOptions, Explorer, ExportFormat, Output, QueueFilter, ReviewedAccuracy,
-    TrainOptions, WordnetFormat,
+    Classical, Explorer, ExportFormat, Output, QueueFilter, ReviewedAccuracy, TrainOptions,
+    TrainSettings, WordnetFormat,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -50,9 +50,10 @@ pub struct Workspace(Arc<Explorer>);
 #[pymethods]
 impl Workspace {
     #[new]
-    #[pyo3(signature = (path = None))]
-    fn new(path: Option<PathBuf>) -> PyResult<Self> {
-        Ok(Self(Arc::new(Explorer::new(open(path)?))))
+    #[pyo3(signature = (path = None, *, lexicon = None))]
+    fn new(path: Option<PathBuf>, lexicon: Option<&str>) -> PyResult<Self> {
+        let workspace = open(path)?.with_lexicon(lexicon);
+        Ok(Self(Arc::new(Explorer::new(workspace))))
     }
 
     /// The workspace's folder.
@@ -66,23 +67,30 @@ impl Workspace {
         plain(py, long(py, |job| self.0.workspace().info(job))?)
     }
 
+    /// Removes a corpus, a model, a lexicon, its senses or the dictionary.
+    #[pyo3(signature = (kind, name = None, *, force = false))]
+    fn remove(&self, py: Python, kind: &str, name: Option<&str>, force: bool) -> Plain {
+        let kind = parse(kind)?;
+        plain(
+            py,
+            long(py, |job| self.0.workspace().remove(kind, name, force, job))?,
+        )
+    }
+
     /// Trains models on files or folders. `settings` are dim, window, negative, sample, epochs,
-    /// min_count, rate, cbow and seed.
-    #[pyo3(signature = (corpus, unit = None, *, name = None, pretokenized = false, keep_script = false, keep_duplicates = false,
-        no_new_words = false, user_dict = None, encoding = None, skip_invalid = false, force = false, **settings))]
+    /// min_count, rate, cbow, seed, pretokenized, keep_script, keep_duplicates and no_new_words.
+    #[pyo3(signature = (corpus, unit = None, *, name = None, user_dict = None, encoding = None, skip_invalid = false,
+        defaults = false, force = false, **settings))]
     fn train(
         &self,
         py: Python,
         corpus: OneOrMore<PathBuf>,
         unit: Option<OneOrMore<String>>,
         name: Option<String>,
-        pretokenized: bool,
-        keep_script: bool,
-        keep_duplicates: bool,
-        no_new_words: bool,
         user_dict: Option<PathBuf>,
         encoding: Option<&str>,
         skip_invalid: bool,
+        defaults: bool,
         force: bool,
         settings: Option<Bound<PyDict>>,
     ) -> Plain {
@@ -90,26 +98,17 @@ impl Workspace {
             .import("json")?
             .call_method1("dumps", (settings.unwrap_or_else(|| PyDict::new(py)),))?
             .extract()?;
-        let read = reading(encoding, skip_invalid)?;
-        let user_words = user_dict
-            .map(|path| ciyi::read_user_dictionary(&path, read))
-            .transpose()
-            .map_err(raise)?
-            .unwrap_or_default();
         let options = TrainOptions {
             units: unit.map_or(Ok(ciyi::Unit::ALL.into()), |names| {
                 names.into_vec().iter().map(|name| parse(name)).collect()
             })?,
             name,
-            corpus: CorpusOptions {
-                read,
-                pretokenized,
-                keep_script,
-                keep_duplicates,
-                no_new_words,
-                user_words,
+            read: reading(encoding, skip_invalid)?,
+            settings: TrainSettings {
+                user_dict,
+                ..serde_json::from_str(&settings).map_err(invalid)?
             },
-            settings: serde_json::from_str(&settings).map_err(invalid)?,
+            defaults,
             force,
         };
         plain(
@@ -202,11 +201,12 @@ impl Workspace {
     }
 
     /// Imports a lexicon, or the Ministry of Education's dictionary.
-    #[pyo3(signature = (path, *, encoding = None, skip_invalid = false, force = false))]
+    #[pyo3(signature = (path, *, name = None, encoding = None, skip_invalid = false, force = false))]
     fn import_wordnet(
         &self,
         py: Python,
         path: PathBuf,
+        name: Option<&str>,
         encoding: Option<&str>,
         skip_invalid: bool,
         force: bool,
@@ -215,7 +215,9 @@ impl Workspace {
         plain(
             py,
             long(py, |job| {
-                self.0.workspace().import_wordnet(&path, read, force, job)
+                self.0
+                    .workspace()
+                    .import_wordnet(&path, name, read, force, job)
             })?,
         )
     }

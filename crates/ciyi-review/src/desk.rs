@@ -1,4 +1,4 @@
-//! A workspace's review, kept in step with its log.
+//! A lexicon's review, kept in step with its log.
 
 use std::fs;
 use std::panic::resume_unwind;
@@ -43,12 +43,17 @@ impl Kept {
 }
 
 impl Desk {
-    /// The desk of the workspace in this folder, whose lexicon is in `wordnet`.
-    pub fn new(workspace: &Path, wordnet: Slot) -> Self {
+    /// The desk whose log is in this folder, and whose lexicon is in `wordnet`.
+    pub fn new(folder: &Path, wordnet: Slot) -> Self {
         Self {
-            log: Log::new(workspace, wordnet),
+            log: Log::new(folder, wordnet),
             kept: Mutex::default(),
         }
+    }
+
+    /// The file of the log, which is made by the first decision.
+    pub fn log_path(&self) -> &Path {
+        &self.log.path
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<Kept>> {

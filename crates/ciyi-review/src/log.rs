@@ -27,9 +27,9 @@ const SCHEMA: &str = "
 /// Far longer than any writer holds the file.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// A workspace's events. Any number of threads and processes may use it at once.
+/// A lexicon's events. Any number of threads and processes may use it at once.
 pub(crate) struct Log {
-    path: PathBuf,
+    pub path: PathBuf,
     backup: Backup,
     /// The lexicon that events of format 1 are taken to be about.
     pub wordnet: Slot,
@@ -52,10 +52,10 @@ pub(crate) struct News {
 }
 
 impl Log {
-    pub fn new(workspace: &Path, wordnet: Slot) -> Self {
+    pub fn new(folder: &Path, wordnet: Slot) -> Self {
         Self {
-            path: workspace.join("review.sqlite"),
-            backup: Backup::new(workspace.join("backups").join("review.jsonl")),
+            path: folder.join("review.sqlite"),
+            backup: Backup::new(folder.join("backups").join("review.jsonl")),
             wordnet,
         }
     }

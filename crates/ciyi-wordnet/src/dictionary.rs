@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ciyi_base::{Error, Job, ReadOptions, Result, Slot, read_text};
+use ciyi_base::{Draft, Error, ReadOptions, Result, Slot, read_text};
 use serde::{Deserialize, Serialize};
 
 use crate::{WordClass, store};
@@ -126,9 +126,8 @@ impl Dictionary {
         Ok(Self(characters.map(senses).collect()))
     }
 
-    /// Makes this the dictionary that `slot` holds.
-    pub fn save(&self, slot: &Slot, job: &Job) -> Result<DictionarySummary> {
-        let draft = slot.begin(job)?;
+    /// Makes this the dictionary that the draft's slot holds.
+    pub fn save(&self, draft: Draft) -> Result<DictionarySummary> {
         let summary = DictionarySummary {
             characters: self.0.len(),
         };

@@ -1,8 +1,8 @@
-//! A workspace's one lexicon, on disk.
+//! A lexicon, on disk.
 
 use std::path::PathBuf;
 
-use ciyi_base::{Error, Generation, Job, Manifest, Result, Slot, TensorWriter};
+use ciyi_base::{Draft, Error, Generation, Job, Manifest, Result, Slot, TensorWriter};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +56,17 @@ pub enum Saved {
     Replaced,
 }
 
+/// A lexicon that has just been saved.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    /// Its name and size. It may have inherited its name and fingerprint.
+    pub summary: Summary,
+    /// What became of the lexicon that was there.
+    pub saved: Saved,
+    /// How many of that one's senses it lacks.
+    pub removed_senses: usize,
+}
+
 impl Lexicon {
     /// Its name and size.
     pub fn summary(&self) -> Summary {
@@ -86,47 +97,51 @@ impl Lexicon {
         })
     }
 
-    /// Makes this the lexicon that `slot` holds. A different one is replaced only with `force`.
-    ///
-    /// The stored lexicon may inherit a name and a fingerprint, so load it to learn those.
-    pub fn save(&self, slot: &Slot, force: bool, job: &Job) -> Result<Saved> {
-        let draft = slot.begin(job)?;
+    /// Makes this the lexicon that the draft's slot holds. It takes `force` to replace a different
+    /// one, or to drop many of its senses.
+    pub fn save(&self, draft: Draft, force: bool, job: &Job) -> Result<Stored> {
         let mut contents = self.contents();
-        let saved = match Predecessor::of(slot)? {
-            None => Saved::Created,
-            Some(old) => {
-                let saved = old.compare(self);
-                if saved == Saved::Replaced && !force {
-                    return Err(Error::Invalid(format!(
-                        "this workspace holds {}, and {} is a different lexicon; replace it with \
-                         --force, or use another workspace with --workspace DIR",
-                        old.summary.label,
-                        self.label()
-                    )));
-                }
-                contents.about = old.succeeded_by(self, saved);
-                saved
+        let mut saved = Saved::Created;
+        let mut removed_senses = 0;
+        if let Some(old) = Predecessor::of(draft.slot())? {
+            saved = old.compare(self);
+            removed_senses = old.senses_missing_from(self);
+            if !force {
+                old.require_edition(self, saved, removed_senses)?;
             }
-        };
+            contents.about = old.succeeded_by(self, saved);
+        }
         write(&draft, &contents)?;
         write_file(&draft, ORIGINAL, &self.original.as_deref())?;
         job.check()?;
-        draft.commit(&Summary {
+        let summary = Summary {
             name: contents.about.name,
             fingerprint: contents.about.fingerprint,
             ..self.summary()
-        })?;
-        Ok(saved)
+        };
+        draft.commit(&summary)?;
+        Ok(Stored {
+            summary,
+            saved,
+            removed_senses,
+        })
     }
 
-    /// Whether this has enough senses in common with another to be an edition of it.
-    fn continues(&self, old: &Self) -> bool {
+    /// How many of another's senses this has, with the same id and lemma.
+    fn senses_kept_of(&self, old: &Self) -> usize {
         let is_kept = |old: &&Sense| {
             self.sense(&old.id)
                 .is_some_and(|new| new.lemma == old.lemma)
         };
-        let kept = old.senses().filter(is_kept).count();
-        keeps_enough_ids(kept, old.sense_count().min(self.sense_count()))
+        old.senses().filter(is_kept).count()
+    }
+
+    /// Whether this has enough senses in common with another to be an edition of it.
+    fn continues(&self, old: &Self) -> bool {
+        keeps_enough_ids(
+            self.senses_kept_of(old),
+            old.sense_count().min(self.sense_count()),
+        )
     }
 
     /// Fingerprints cannot tell this, as one that began in format 1 was made in another way.
@@ -169,6 +184,32 @@ impl Predecessor {
         };
         let summary = lexicon.as_ref().map_or(manifest.meta, Lexicon::summary);
         Ok(Some(Self { summary, lexicon }))
+    }
+
+    fn senses_missing_from(&self, new: &Lexicon) -> usize {
+        let kept = match &self.lexicon {
+            Some(old) => new.senses_kept_of(old),
+            None => new.sense_count(),
+        };
+        self.summary.senses.saturating_sub(kept)
+    }
+
+    fn require_edition(&self, new: &Lexicon, saved: Saved, removed: usize) -> Result<()> {
+        /// Editors merge a few senses. More than this is as likely a part of the file.
+        const FEW: usize = 20;
+        let Summary { label, senses, .. } = &self.summary;
+        let fault = if saved == Saved::Replaced {
+            "is a different lexicon"
+        } else if removed > FEW.min(senses / 2) {
+            "is only a part of it"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(format!(
+            "this workspace holds {label}, and {} {fault}: {removed} of its {senses} senses would \
+             go; replace it with --force, or keep both by giving this one a --name NAME",
+            new.label()
+        )))
     }
 
     fn compare(&self, new: &Lexicon) -> Saved {

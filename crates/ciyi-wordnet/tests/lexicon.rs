@@ -155,7 +155,11 @@ fn a_query_finds_the_lemmas_that_it_may_stand_for() {
 fn a_workspace_holds_one_lexicon() {
     let dir = tempdir().unwrap();
     let slot = ciyi_wordnet::slot(dir.path().into());
-    let save = |lexicon: &Lexicon, force| lexicon.save(&slot, force, &Job::default());
+    let save = |lexicon: &Lexicon, force| {
+        let job = Job::default();
+        let stored = lexicon.save(slot.begin(&job).unwrap(), force, &job);
+        stored.map(|stored| stored.saved)
+    };
     assert_fails(Lexicon::load(&slot), "ciyi wordnet import");
 
     let first = table("id,lemma,definition\n1,冷,甲\n").unwrap();

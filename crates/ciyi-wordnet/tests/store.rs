@@ -12,7 +12,9 @@ use tempfile::tempdir;
 use support::{contents, export_xml, import, pair, read};
 
 fn save(lexicon: &Lexicon, slot: &Slot) -> Saved {
-    lexicon.save(slot, true, &Job::default()).unwrap()
+    let job = Job::default();
+    let draft = slot.begin(&job).unwrap();
+    lexicon.save(draft, true, &job).unwrap().saved
 }
 
 fn stored_summary(slot: &Slot) -> Summary {

@@ -10,7 +10,7 @@ impl Workspace {
     /// wordnet, its sense vectors and the model `bert`.
     pub fn demo(&self, options: &EncoderOptions, job: &Job) -> Result<Workspace> {
         let demo = Workspace::new(self.root().join("demo"));
-        ciyi_wordnet::sample().save(&demo.wordnet_slot()?, false, job)?;
+        ciyi_wordnet::sample().save(demo.wordnet_slot()?.begin(job)?, false, job)?;
         demo.build_senses(options, job)?;
         let origin = Origin::Distilled {
             encoder: options.name(),

@@ -12,7 +12,7 @@ use ciyi_vectors::Model;
 use ciyi_wordnet::{Lexicon, SensePair};
 
 use crate::relations::Senses;
-use crate::{Corpus, GoldSource, Linker, Unit, Workspace};
+use crate::{Corpus, GoldSource, Linker, Workspace};
 
 /// After this long without a card, nobody is in the middle of a queue, and it may be made anew.
 const IDLE: Duration = Duration::from_secs(30 * 60);
@@ -146,7 +146,8 @@ impl Explorer {
 
     /// Like [`Workspace::desk`]. This one keeps the lexicon open.
     pub fn desk(&self) -> Result<Arc<Desk>> {
-        self.desk.get(Vec::new(), || self.workspace.desk())
+        let name = self.workspace.lexicon_name()?;
+        self.desk.get(vec![Some(name)], || self.workspace.desk())
     }
 
     /// Like [`Workspace::review`].
@@ -180,15 +181,9 @@ impl Explorer {
 
     /// The corpus that a model was trained on or, for another model, the one without a name.
     pub fn corpus(&self, model: Option<&str>) -> Result<Arc<Corpus>> {
-        let model = model.map_or_else(|| self.workspace.default_model(), |name| Ok(name.into()))?;
-        let name = model
-            .rsplit_once('-')
-            .filter(|(_, unit)| unit.parse::<Unit>().is_ok())
-            .map(|(name, _)| name);
-        self.corpus
-            .get(vec![self.workspace.corpus_slot(name)?.current()?], || {
-                self.workspace.corpus(name)
-            })
+        let stored = self.workspace.stored_corpus_of(model)?;
+        let generation = Some(stored.generation().into());
+        self.corpus.get(vec![generation], || stored.open())
     }
 
     /// The suggestions, judged or not. They stay as they are for a whole sitting, so that no queue

@@ -31,7 +31,7 @@ impl Workspace {
     ) -> Result<Fetched> {
         let folder = self.download_folder(dataset);
         let files = ciyi_fetch::fetch(dataset, &folder, options, job)?;
-        let import = || self.import_wordnet(&folder, ReadOptions::default(), force, job);
+        let import = || self.import_wordnet(&folder, None, ReadOptions::default(), force, job);
         let imported = matches!(dataset, Dataset::Cwn | Dataset::Moedict)
             .then(import)
             .transpose()?;

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use ciyi_base::{Error, Job, Result, Slot};
 use ciyi_vectors::ModelInfo;
-use ciyi_wordnet::Summary;
+use ciyi_wordnet::{Lexicon, Summary};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::catalogue::{Kind, Status};
+use crate::lexicons::{LexiconFolder, lexicon_flag};
 use crate::{Dataset, Workspace};
 
 /// What a workspace holds, and what to do next.
@@ -15,11 +17,15 @@ use crate::{Dataset, Workspace};
 pub struct Info {
     /// Its folder.
     pub workspace: PathBuf,
+    /// Its catalogue.
+    pub entries: Vec<Status>,
     /// Its word models.
     pub models: Vec<ModelInfo>,
-    /// Its lexicon.
+    /// The name of the lexicon that commands use.
+    pub lexicon: Option<String>,
+    /// That lexicon.
     pub wordnet: Option<Summary>,
-    /// Its sense vectors.
+    /// That lexicon's sense vectors.
     pub senses: Option<SensesInfo>,
     /// Useful commands.
     pub next: Vec<String>,
@@ -32,7 +38,7 @@ pub struct SensesInfo {
     pub model: String,
     /// How many there are.
     pub vectors: usize,
-    /// Whether the lexicon has changed since.
+    /// Whether the lexicon or the BERT has changed since.
     pub stale: bool,
 }
 
@@ -47,54 +53,105 @@ pub(crate) fn meta<M: DeserializeOwned>(slot: &Slot, job: &Job) -> Result<Option
     }
 }
 
-impl Workspace {
-    fn wordnet_summary(&self, job: &Job) -> Result<Option<Summary>> {
-        let Some(mut summary) = meta::<Summary>(&self.wordnet_slot()?, job)? else {
-            return Ok(None);
-        };
-        // A manifest of format 1 has no name, which is worked out from the senses.
-        if summary.name.is_empty() {
-            match self.imported_lexicon() {
-                Err(damaged @ Error::Corrupt { .. }) => {
-                    job.warn(damaged.to_string());
-                    return Ok(None);
-                }
-                lexicon => summary.name = lexicon?.name().into(),
+fn summary(lexicon: &LexiconFolder, job: &Job) -> Result<Option<Summary>> {
+    let slot = lexicon.wordnet_slot();
+    let Some(mut summary) = meta::<Summary>(&slot, job)? else {
+        return Ok(None);
+    };
+    // A manifest of format 1 has no name, which is worked out from the senses.
+    if summary.name.is_empty() {
+        match Lexicon::load(&slot) {
+            Err(damaged @ Error::Corrupt { .. }) => {
+                job.warn(damaged.to_string());
+                return Ok(None);
             }
+            lexicon => summary.name = lexicon?.name().into(),
         }
-        Ok(Some(summary))
     }
+    Ok(Some(summary))
+}
 
+impl Workspace {
     /// What the workspace holds. Anything damaged is left out with a warning.
     pub fn info(&self, job: &Job) -> Result<Info> {
-        let models = self.models(job)?;
-        let wordnet = self.wordnet_summary(job)?;
-        if let Err(lost) = self.desk()?.whole_log() {
-            job.warn(lost.to_string());
+        // With several lexicons and none chosen, the catalogue alone shows them.
+        let has_choice = self.lexicon_name().is_ok();
+        let lexicon = has_choice.then(|| self.chosen_lexicon()).transpose()?;
+        let mut info = Info {
+            workspace: self.root().into(),
+            entries: self.statuses(job)?,
+            models: self.models(&Job::default())?,
+            lexicon: None,
+            wordnet: None,
+            senses: None,
+            next: Vec::new(),
+        };
+        for name in self.lexicon_folders()? {
+            if let Err(lost) = self.lexicon_folder(&name)?.desk().whole_log() {
+                job.warn(lost.to_string());
+            }
         }
-        let senses = meta(&self.senses_slot()?, job)?.map(|meta: ciyi_senses::Meta| SensesInfo {
-            stale: wordnet
-                .as_ref()
-                .is_none_or(|w| w.fingerprint != meta.lexicon_fingerprint),
-            vectors: meta.senses_with_vector,
-            model: meta.model,
-        });
-        let for_words = match (models.first(), self.downloaded(Dataset::Wikipedia)) {
+        if let Some(lexicon) = lexicon {
+            if info.status(Kind::Lexicon, &lexicon.name).is_some() {
+                info.wordnet = summary(&lexicon, job)?;
+            }
+            info.senses = info.status(Kind::Senses, &lexicon.name).map(SensesInfo::of);
+            info.lexicon = info.wordnet.is_some().then_some(lexicon.name);
+        }
+        info.next = vec![self.next_for_words(&info), info.next_for_senses()];
+        Ok(info)
+    }
+
+    fn statuses(&self, job: &Job) -> Result<Vec<Status>> {
+        let mut statuses = Vec::new();
+        for kind in Kind::ALL {
+            for name in self.names(kind)? {
+                match self.read_entry(kind, &name) {
+                    Ok(Some(entry)) => statuses.push(self.status(entry)?),
+                    Ok(None) => {}
+                    Err(damaged @ Error::Corrupt { .. }) => job.warn(damaged.to_string()),
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(statuses)
+    }
+
+    fn next_for_words(&self, info: &Info) -> String {
+        match (info.models.first(), self.downloaded(Dataset::Wikipedia)) {
             (Some(model), _) => format!("ciyi near WORD -m {}", model.name),
             (None, Ok(_)) => format!("ciyi train {:?}", self.download_folder(Dataset::Wikipedia)),
             (None, Err(_)) => "ciyi train CORPUS".into(),
+        }
+    }
+}
+
+impl Info {
+    fn status(&self, kind: Kind, name: &str) -> Option<&Status> {
+        let is_it = |status: &&Status| status.entry.kind == kind && status.entry.name == name;
+        self.entries.iter().find(is_it)
+    }
+
+    fn next_for_senses(&self) -> String {
+        let mut entries = self.entries.iter().map(|status| &status.entry);
+        let first = entries.find(|entry| entry.kind == Kind::Lexicon);
+        let Some(name) = self.lexicon.as_ref().or(first.map(|entry| &entry.name)) else {
+            return "ciyi fetch cwn".into();
         };
-        let for_senses = match (&wordnet, &senses) {
-            (None, _) => "ciyi fetch cwn",
-            (_, None | Some(SensesInfo { stale: true, .. })) => "ciyi senses build",
-            _ => "ciyi relations suggest -n 20",
+        let command = match self.status(Kind::Senses, name) {
+            Some(senses) if !senses.stale => "ciyi relations suggest -n 20",
+            _ => "ciyi senses build",
         };
-        Ok(Info {
-            workspace: self.root().into(),
-            models,
-            wordnet,
-            senses,
-            next: vec![for_words, for_senses.into()],
-        })
+        format!("{command}{}", lexicon_flag(name))
+    }
+}
+
+impl SensesInfo {
+    fn of(senses: &Status) -> Self {
+        Self {
+            model: senses.entry.provenance.encoder().unwrap_or_default().into(),
+            vectors: senses.entry.items as usize,
+            stale: senses.stale,
+        }
     }
 }

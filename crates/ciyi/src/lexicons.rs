@@ -1,21 +1,113 @@
 //! The workspace's lexicons, and which of them a command means.
 
-use ciyi_base::{Result, Slot};
+use std::path::PathBuf;
+
+use ciyi_base::{Error, Result, Slot};
 use ciyi_review::Desk;
 
 use crate::Workspace;
+use crate::catalogue::Kind;
+use crate::workspace::checked;
+
+/// The name of the lexicon that was imported without one.
+pub const DEFAULT_LEXICON: &str = "wordnet";
+
+/// Where a lexicon, its sense vectors and its decisions are. Those of the default lexicon are in
+/// the workspace's own folder.
+pub(crate) struct LexiconFolder {
+    pub name: String,
+    dir: PathBuf,
+}
+
+impl LexiconFolder {
+    pub fn wordnet_slot(&self) -> Slot {
+        ciyi_wordnet::slot(self.dir.join("wordnet")).with_flags(&lexicon_flag(&self.name))
+    }
+
+    pub fn senses_slot(&self) -> Slot {
+        ciyi_senses::slot(self.dir.join("senses")).with_flags(&lexicon_flag(&self.name))
+    }
+
+    pub fn desk(&self) -> Desk {
+        Desk::new(&self.dir, self.wordnet_slot())
+    }
+}
+
+/// What to add to a command so that it means this lexicon.
+pub fn lexicon_flag(name: &str) -> String {
+    match name {
+        DEFAULT_LEXICON => String::new(),
+        _ => format!(" --lexicon {name}"),
+    }
+}
 
 impl Workspace {
+    /// The name of the lexicon that commands use: the chosen one, or else `wordnet`, or else the
+    /// only one.
+    pub fn lexicon_name(&self) -> Result<String> {
+        if let Some(name) = self.lexicon.get() {
+            return Ok(name.clone());
+        }
+        let names = self.names(Kind::Lexicon)?;
+        match &names[..] {
+            [] => Ok(DEFAULT_LEXICON.into()),
+            // From here on it stays the same, whatever is imported while someone reviews.
+            [first, rest @ ..] if first == DEFAULT_LEXICON || rest.is_empty() => {
+                Ok(self.lexicon.get_or_init(|| first.clone()).clone())
+            }
+            _ => Err(Error::Missing(format!(
+                "this workspace has the lexicons {}; choose one with --lexicon NAME",
+                names.join(", ")
+            ))),
+        }
+    }
+
+    /// The names that have a folder, the default one first.
+    pub(crate) fn lexicon_folders(&self) -> Result<Vec<String>> {
+        let mut names = self.names_in("lexicons")?;
+        names.retain(|name| name != DEFAULT_LEXICON);
+        names.insert(0, DEFAULT_LEXICON.into());
+        Ok(names)
+    }
+
+    /// The place of the lexicon with this name, whether or not there is one.
+    pub(crate) fn lexicon_folder(&self, name: &str) -> Result<LexiconFolder> {
+        let dir = match name {
+            DEFAULT_LEXICON => self.root().into(),
+            _ => self.root().join("lexicons").join(checked(name)?),
+        };
+        Ok(LexiconFolder {
+            name: name.into(),
+            dir,
+        })
+    }
+
+    /// The place of the lexicon that commands use. A mistyped name must not begin a log of its own.
+    pub(crate) fn chosen_lexicon(&self) -> Result<LexiconFolder> {
+        let folder = self.lexicon_folder(&self.lexicon_name()?)?;
+        if folder.name == DEFAULT_LEXICON || folder.dir.is_dir() {
+            return Ok(folder);
+        }
+        let name = folder.name;
+        let advice = match self.names(Kind::Lexicon)?.join(", ") {
+            names if names.is_empty() => format!("run `ciyi wordnet import PATH --name {name}`"),
+            names => format!("choose one of {names}"),
+        };
+        Err(Error::Missing(format!(
+            "this workspace has no lexicon \"{name}\"; {advice}"
+        )))
+    }
+
     pub(crate) fn wordnet_slot(&self) -> Result<Slot> {
-        Ok(ciyi_wordnet::slot(self.root().join("wordnet")))
+        Ok(self.chosen_lexicon()?.wordnet_slot())
     }
 
     pub(crate) fn senses_slot(&self) -> Result<Slot> {
-        Ok(ciyi_senses::slot(self.root().join("senses")))
+        Ok(self.chosen_lexicon()?.senses_slot())
     }
 
     /// The desk at which the lexicon's reviewers work.
     pub fn desk(&self) -> Result<Desk> {
-        Ok(Desk::new(self.root(), self.wordnet_slot()?))
+        Ok(self.chosen_lexicon()?.desk())
     }
 }

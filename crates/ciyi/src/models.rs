@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use ciyi_base::{Draft, Error, Job, Output, ReadOptions, Result, Steps};
+use ciyi_base::{Draft, Error, Job, Output, ReadOptions, Result, Slot, Steps};
 use ciyi_text::Unit;
 use ciyi_vectors::{Benchmark, ExportFormat, Model, ModelInfo, Origin, Score, Vectors};
 use serde::Serialize;
 
+use crate::catalogue::Provenance;
 use crate::info::meta;
+use crate::workspace::{checked, train_command};
 use crate::{Dataset, Workspace};
 
 /// One model's score on one benchmark.
@@ -22,21 +24,52 @@ pub struct Evaluation {
     pub score: Score,
 }
 
+/// The refusal to replace a model that has nothing to do with the new one.
+pub(crate) fn from_elsewhere(name: &str) -> Error {
+    Error::Invalid(format!(
+        "the model \"{name}\" came from another corpus or file; replace it with --force, or keep \
+         it by using another --name NAME or workspace"
+    ))
+}
+
+/// The command that would give a model this name.
+fn command_for(name: &str) -> String {
+    let (prefix, last) = match name.rsplit_once('-') {
+        Some((prefix, last)) => (Some(prefix), last),
+        None => (None, name),
+    };
+    match name {
+        "bert" => "ciyi vectors distil".into(),
+        "blend" => "ciyi vectors blend".into(),
+        _ if last.parse::<Unit>().is_ok() => train_command(prefix),
+        _ => format!("ciyi vectors import FILE --name {name}"),
+    }
+}
+
 impl Workspace {
+    pub(crate) fn model_slot(&self, name: &str) -> Result<Slot> {
+        let dir = self.root().join("models").join(checked(name)?);
+        let what = format!("model \"{name}\"");
+        let slot = Slot::new(dir, ciyi_vectors::FORMAT, what, command_for(name));
+        Ok(slot.with_transactions(self.root()))
+    }
+
+    /// The names that have a folder: `word`, `char` and `pinyin` first, then the others in order.
+    pub(crate) fn model_folders(&self) -> Result<Vec<String>> {
+        let mut names = self.names_in("models")?;
+        let place = |name: &String| Unit::ALL.iter().position(|unit| unit.name() == name);
+        names.sort_by_key(|name| place(name).unwrap_or(Unit::ALL.len()));
+        Ok(names)
+    }
+
     /// The models: `word`, `char` and `pinyin` first, then the others by name. A damaged one is
     /// left out with a warning.
     pub fn models(&self, job: &Job) -> Result<Vec<ModelInfo>> {
         let mut models = Vec::new();
-        for name in self.names_in("models")? {
+        for name in self.model_folders()? {
             let info: Option<ModelInfo> = meta(&self.model_slot(&name)?, job)?;
             models.extend(info.map(|info| ModelInfo { name, ..info }));
         }
-        models.sort_by_key(|m| {
-            Unit::ALL
-                .iter()
-                .take_while(|unit| unit.name() != m.name)
-                .count()
-        });
         Ok(models)
     }
 
@@ -83,9 +116,7 @@ impl Workspace {
         may_replace: impl Fn(&Origin) -> bool,
     ) -> Result<()> {
         match self.model_slot(name)?.sound_manifest::<ModelInfo>()? {
-            Some(old) if !may_replace(&old.meta.origin) => Err(Error::Invalid(format!(
-                "the model \"{name}\" came from another corpus or file; replace it with --force, or keep it by using another --name NAME or workspace"
-            ))),
+            Some(old) if !may_replace(&old.meta.origin) => Err(from_elsewhere(name)),
             _ => Ok(()),
         }
     }
@@ -109,22 +140,18 @@ impl Workspace {
         force: bool,
         job: &Job,
     ) -> Result<ModelInfo> {
+        let provenance = Provenance::of_input(path);
         let origin = Origin::Imported {
-            file: path
-                .canonicalize()
-                .unwrap_or_else(|_| path.into())
-                .display()
-                .to_string(),
+            file: provenance.inputs[0].path.clone(),
         };
         let may_replace = |old: &Origin| force || (*old == origin && path.is_file());
         self.check_replaceable(name, may_replace)?;
         let vectors = Vectors::read(path, options, job)?;
-        vectors.save(
-            self.begin_model(name, may_replace, job)?,
-            name,
-            Unit::Word,
-            origin,
-        )
+        let mut draft = self.begin_model(name, may_replace, job)?;
+        draft.record(&provenance)?;
+        let info = vectors.save(draft, name, Unit::Word, origin)?;
+        self.release_unused_corpora();
+        Ok(info)
     }
 
     /// Writes a model in a format that other tools read. For the Embedding Projector, the words go

@@ -282,7 +282,9 @@ mod tests {
         let job = Job::default();
         let workspace = Workspace::new(dir.path());
         let wordnet = workspace.wordnet_slot().unwrap();
-        ciyi_wordnet::sample().save(&wordnet, false, &job).unwrap();
+        ciyi_wordnet::sample()
+            .save(wordnet.begin(&job).unwrap(), false, &job)
+            .unwrap();
         let model = dir.path().join("bert");
         ciyi_bert::testing::write_tiny_model(&model, "足球");
         let options = EncoderOptions {

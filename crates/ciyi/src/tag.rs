@@ -31,7 +31,7 @@ impl Workspace {
     pub fn tagger_files(&self) -> Result<(Vec<PathBuf>, PathBuf)> {
         let Tagger(tagger) = self.tagger(None)?;
         let model = ciyi_fetch::cached_model(&tagger.classifier().meta().model)?;
-        let log = Some(self.root().join("review.sqlite")).filter(|log| log.exists());
+        let log = Some(self.desk()?.log_path().to_owned()).filter(|log| log.exists());
         let stored = [
             self.wordnet_slot()?.files(&[ciyi_wordnet::FILE])?,
             self.senses_slot()?.files(&ciyi_senses::TAGGER_FILES)?,

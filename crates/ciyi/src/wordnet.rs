@@ -1,8 +1,8 @@
-//! The workspace's lexicon.
+//! Importing and exporting a lexicon.
 
 use std::path::Path;
 
-use ciyi_base::{Job, Output, ReadOptions, Result};
+use ciyi_base::{Error, Job, Output, ReadOptions, Result};
 use ciyi_review::Review;
 use ciyi_wordnet::{
     Dictionary, DictionarySummary, ExportReport, Format, ImportReport, Lexicon, Neighbour,
@@ -11,15 +11,20 @@ use ciyi_wordnet::{
 use serde::Serialize;
 
 use crate::Workspace;
+use crate::catalogue::{DICTIONARY, Provenance};
 
 /// What an import brought, and what it did about the faults in it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Imported {
-    /// The lexicon.
+    /// Its name in the workspace.
+    pub lexicon: String,
+    /// What it holds.
     #[serde(flatten)]
-    pub lexicon: Summary,
+    pub summary: Summary,
     /// What became of the lexicon that was there.
     pub saved: Saved,
+    /// How many of that one's senses this lacks.
+    pub removed_senses: usize,
     /// What was repaired or left out.
     #[serde(flatten)]
     pub report: ImportReport,
@@ -32,38 +37,57 @@ pub struct Imported {
 #[serde(untagged)]
 pub enum Import {
     /// A wordnet.
-    Lexicon(Imported),
+    Lexicon(Box<Imported>),
     /// The Ministry of Education's dictionary, which stands beside the wordnet.
     Dictionary(DictionarySummary),
 }
 
 impl Workspace {
-    /// Imports a lexicon or the dictionary. A lexicon that is not an edition of the workspace's
-    /// needs `force`.
+    /// Imports the dictionary, or a lexicon under `name` or in the place of the one that commands use.
+    /// It takes `force` to replace another lexicon, or to drop many senses.
     pub fn import_wordnet(
         &self,
         path: &Path,
+        name: Option<&str>,
         read: ReadOptions,
         force: bool,
         job: &Job,
     ) -> Result<Import> {
         if let Some(file) = Dictionary::find(path) {
-            return Dictionary::read(&file)?
-                .save(&self.dictionary_slot(), job)
-                .map(Import::Dictionary);
+            if name.is_some_and(|name| name != DICTIONARY) {
+                let advice =
+                    format!("this dictionary is always called {DICTIONARY}; leave out --name");
+                return Err(Error::in_file(&file, advice));
+            }
+            return self.import_dictionary(&file, job).map(Import::Dictionary);
         }
+        let name = name.map_or_else(|| self.lexicon_name(), |name| Ok(name.into()))?;
+        let folder = self.lexicon_folder(&name)?;
+        let provenance = Provenance::of_input(path);
         let (lexicon, report) = ciyi_wordnet::import(path, read, job)?;
+        let desk = folder.desk();
         // Reading the log migrates one of format 1, which takes the lexicon that it was made on.
-        let has_decisions = !self.desk()?.events()?.is_empty();
-        let saved = lexicon.save(&self.wordnet_slot()?, force, job)?;
-        let review = has_decisions.then(|| self.review()).transpose()?;
-        let stored = self.wordnet_slot()?.manifest::<Summary>()?;
-        Ok(Import::Lexicon(Imported {
-            saved,
-            lexicon: stored.map_or_else(|| lexicon.summary(), |manifest| manifest.meta),
+        let has_decisions = !desk.events()?.is_empty();
+        let mut draft = folder.wordnet_slot().begin(job)?;
+        draft.record(&provenance)?;
+        let stored = lexicon.save(draft, force, job)?;
+        let review = has_decisions.then(|| desk.review()).transpose()?;
+        Ok(Import::Lexicon(Box::new(Imported {
+            lexicon: name,
+            summary: stored.summary,
+            saved: stored.saved,
+            removed_senses: stored.removed_senses,
             report,
             stale_decisions: review.map(|review| review.stale()).unwrap_or_default(),
-        }))
+        })))
+    }
+
+    fn import_dictionary(&self, file: &Path, job: &Job) -> Result<DictionarySummary> {
+        let provenance = Provenance::of_input(file);
+        let dictionary = Dictionary::read(file)?;
+        let mut draft = self.dictionary_slot().begin(job)?;
+        draft.record(&provenance)?;
+        dictionary.save(draft)
     }
 
     /// Writes the lexicon with the links that reviewers agree on, and perhaps with the suggestions

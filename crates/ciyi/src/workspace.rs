@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use ciyi_base::{Error, IoContext, Result, Slot};
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
@@ -10,16 +11,30 @@ use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 /// Well inside every file system's limit, with room for a suffix such as `-pinyin`.
 const MAX_NAME_CHARS: usize = 60;
 
-/// A folder of corpora, models, a wordnet and its sense vectors. It is made on first use.
+/// A folder of corpora, models, lexicons and their sense vectors. It is made on first use.
 #[derive(Clone, Debug)]
 pub struct Workspace {
     root: PathBuf,
+    /// The name of the lexicon that commands use, once that is settled.
+    pub(crate) lexicon: OnceLock<String>,
 }
 
 impl Workspace {
     /// The workspace in `root`.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into() }
+        Self {
+            root: root.into(),
+            lexicon: OnceLock::new(),
+        }
+    }
+
+    /// The same workspace, whose commands use the lexicon with this name, or the default one.
+    pub fn with_lexicon(self, name: Option<&str>) -> Self {
+        let lexicon = name.map(|name| OnceLock::from(name.to_owned()));
+        Self {
+            lexicon: lexicon.unwrap_or_default(),
+            ..self
+        }
     }
 
     /// The workspace in the platform's per-user data folder.
@@ -32,38 +47,6 @@ impl Workspace {
     /// Its folder.
     pub fn root(&self) -> &Path {
         &self.root
-    }
-
-    pub(crate) fn corpus_slot(&self, name: Option<&str>) -> Result<Slot> {
-        let dir = self
-            .root
-            .join("corpora")
-            .join(checked(&prefixed(name, "corpus"))?);
-        Ok(Slot::new(
-            dir,
-            ciyi_corpus::FORMAT,
-            "corpus",
-            train_command(name),
-        ))
-    }
-
-    pub(crate) fn model_slot(&self, name: &str) -> Result<Slot> {
-        let (prefix, kind) = name
-            .rsplit_once('-')
-            .map_or((None, name), |(a, b)| (Some(a), b));
-        let rebuild = match kind {
-            "word" | "char" | "pinyin" => train_command(prefix),
-            "bert" => "ciyi vectors distil".into(),
-            "blend" => "ciyi vectors blend".into(),
-            _ => format!("ciyi vectors import FILE --name {name}"),
-        };
-        let dir = self.root.join("models").join(checked(name)?);
-        Ok(Slot::new(
-            dir,
-            ciyi_vectors::FORMAT,
-            format!("model \"{name}\""),
-            rebuild,
-        ))
     }
 
     pub(crate) fn dictionary_slot(&self) -> Slot {
@@ -92,7 +75,7 @@ pub(crate) fn prefixed(name: Option<&str>, kind: &str) -> String {
     name.map_or_else(|| kind.into(), |name| format!("{name}-{kind}"))
 }
 
-fn train_command(name: Option<&str>) -> String {
+pub(crate) fn train_command(name: Option<&str>) -> String {
     format!(
         "ciyi train CORPUS{}",
         name.map_or_else(String::new, |name| format!(" --name {name}"))
@@ -100,7 +83,7 @@ fn train_command(name: Option<&str>) -> String {
 }
 
 /// A name becomes a folder's, so it must not be able to lead anywhere else.
-fn checked(name: &str) -> Result<&str> {
+pub(crate) fn checked(name: &str) -> Result<&str> {
     let allowed = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
     if name.starts_with(char::is_alphanumeric)
         && name.chars().all(allowed)

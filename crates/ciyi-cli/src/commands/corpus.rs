@@ -1,6 +1,6 @@
 //! `concordance` and `discover`.
 
-use ciyi::{Discovery, Lexicon, Result};
+use ciyi::{Corpus, Discovery, Lexicon, Result, Workspace};
 use clap::Args;
 
 use super::Context;
@@ -12,6 +12,18 @@ pub struct CorpusArgs {
     /// Use the corpus of `train --name NAME`
     #[arg(long)]
     name: Option<String>,
+    /// Use the text that this model was trained on
+    #[arg(short, long, conflicts_with = "name")]
+    model: Option<String>,
+}
+
+impl CorpusArgs {
+    fn open(&self, workspace: &Workspace) -> Result<Corpus> {
+        match &self.model {
+            Some(model) => workspace.corpus_of(model),
+            None => workspace.corpus(self.name.as_deref()),
+        }
+    }
 }
 
 #[derive(Args)]
@@ -57,7 +69,7 @@ impl Concordance {
             out,
         }: &mut Context,
     ) -> Result<()> {
-        let corpus = workspace.corpus(self.corpus.name.as_deref())?;
+        let corpus = self.corpus.open(workspace)?;
         if self.by_sense {
             let linker = workspace.linker()?;
             let describe = |group: &ciyi::SenseUses| {
@@ -130,7 +142,7 @@ impl Discover {
             out,
         }: &mut Context,
     ) -> Result<()> {
-        let corpus = workspace.corpus(self.corpus.name.as_deref())?;
+        let corpus = self.corpus.open(workspace)?;
         if self.words.is_empty() {
             let missing = ciyi::missing_words(&corpus, &workspace.lexicon()?, self.names, self.n);
             if self.list {

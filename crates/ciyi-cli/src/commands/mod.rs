@@ -29,8 +29,10 @@ pub enum Command {
     Demo(serve::Demo),
     /// Download public data from its publisher into the workspace
     Fetch(workspace::Fetch),
-    /// Show what the workspace holds, and the next useful command
+    /// Show what the workspace holds, where it came from, what is stale, and what to do next
     Info,
+    /// Remove a corpus, a model, a lexicon or its sense vectors; decisions always stay
+    Remove(workspace::Remove),
     /// Print one line of tokens for each line of text
     Segment(text::Segment),
     /// Train word, character and pinyin vectors on raw text
@@ -87,6 +89,7 @@ pub fn run(command: Command, context: &mut Context) -> Result<()> {
             context.out.output.put(&script)
         }
         Command::Info => workspace::info(context),
+        Command::Remove(remove) => remove.run(context),
         Command::Segment(segment) => segment.run(context),
         Command::Train(train) => train.run(context),
         Command::Near(near) => near.run(context),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ciyi::{
-    CorpusOptions, Result, SegmentOptions, Segmenter, Settings, TrainOptions, Trained, Unit,
+    Result, SegmentOptions, Segmenter, Settings, TrainOptions, TrainSettings, Trained, Unit,
 };
 use clap::Args;
 use clap::error::ErrorKind;
@@ -54,9 +54,12 @@ pub struct Train {
     /// Call the models NAME-word and so on, beside the others
     #[arg(long)]
     name: Option<String>,
-    /// Replace models that came from another corpus
+    /// Replace what came from another corpus, or took minutes to make with other settings
     #[arg(long)]
     force: bool,
+    /// Forget the settings with which these files were trained before
+    #[arg(long)]
+    defaults: bool,
     /// The text is already split at spaces; take its tokens as they are
     #[arg(long, conflicts_with = "user_dict")]
     pretokenized: bool,
@@ -69,34 +72,33 @@ pub struct Train {
     /// Predict each token from the mean of its context, in place of skip-gram
     #[arg(long)]
     cbow: bool,
-    /// The length of a vector
-    #[arg(long, default_value_t = Settings::default().dim)]
-    dim: usize,
-    /// The most tokens on either side that count as context
-    #[arg(long, default_value_t = Settings::default().window)]
-    window: usize,
-    /// How many random tokens each window is contrasted with
-    #[arg(long, default_value_t = Settings::default().negative)]
-    negative: usize,
+    #[arg(long, help = with_default("The length of a vector", Settings::default().dim))]
+    dim: Option<usize>,
+    #[arg(long, help = with_default("The most tokens on either side that count as context", Settings::default().window))]
+    window: Option<usize>,
+    #[arg(long, help = with_default("How many random tokens each window is contrasted with", Settings::default().negative))]
+    negative: Option<usize>,
     /// Thin out tokens with more than this share of the corpus; 0 keeps all [default: by its size]
     #[arg(long)]
     sample: Option<f64>,
     /// How many times to go through the corpus [default: by its size]
     #[arg(long)]
     epochs: Option<usize>,
-    /// Leave out rarer tokens
-    #[arg(long, default_value_t = Settings::default().min_count)]
-    min_count: u64,
-    /// The first learning rate
-    #[arg(long, default_value_t = Settings::default().rate)]
-    rate: f32,
-    /// With --threads 1, the same seed gives the same vectors
-    #[arg(long, default_value_t = Settings::default().seed)]
-    seed: u64,
+    #[arg(long, help = with_default("Leave out rarer tokens", Settings::default().min_count))]
+    min_count: Option<u64>,
+    #[arg(long, help = with_default("The first learning rate", Settings::default().rate))]
+    rate: Option<f32>,
+    #[arg(long, help = with_default("With --threads 1, the same seed gives the same vectors", Settings::default().seed))]
+    seed: Option<u64>,
     #[command(flatten)]
     segmenter: SegmenterArgs,
     #[command(flatten)]
     read: ReadArgs,
+}
+
+/// A setting's help. Clap must not fill in the default, which a stored setting comes before.
+fn with_default(help: &str, default: impl std::fmt::Display) -> String {
+    format!("{help} [default: {default}]")
 }
 
 impl Train {
@@ -108,46 +110,32 @@ impl Train {
             out,
         }: &mut Context,
     ) -> Result<()> {
-        let Self {
-            dim,
-            window,
-            negative,
-            sample,
-            epochs,
-            min_count,
-            rate,
-            cbow,
-            seed,
-            ..
-        } = self;
-        let settings = Settings {
-            dim,
-            window,
-            negative,
-            sample,
-            epochs,
-            min_count,
-            rate,
-            cbow,
-            seed,
+        let settings = TrainSettings {
+            dim: self.dim,
+            window: self.window,
+            negative: self.negative,
+            sample: self.sample,
+            epochs: self.epochs,
+            min_count: self.min_count,
+            rate: self.rate,
+            cbow: self.cbow.then_some(true),
+            seed: self.seed,
+            pretokenized: self.pretokenized.then_some(true),
+            keep_script: self.segmenter.keep_script.then_some(true),
+            keep_duplicates: self.keep_duplicates.then_some(true),
+            no_new_words: self.no_new_words.then_some(true),
+            user_dict: self.segmenter.user_dict,
         };
         if let Err(error) = settings.check() {
             clap::Error::raw(ErrorKind::ValueValidation, format!("{error}\n")).exit();
         }
-        let read = self.read.options();
         let options = TrainOptions {
             units: self.unit,
             name: self.name,
-            force: self.force,
+            read: self.read.options(),
             settings,
-            corpus: CorpusOptions {
-                read,
-                pretokenized: self.pretokenized,
-                keep_script: self.segmenter.keep_script,
-                keep_duplicates: self.keep_duplicates,
-                no_new_words: self.no_new_words,
-                user_words: self.segmenter.user_words(read)?,
-            },
+            defaults: self.defaults,
+            force: self.force,
         };
         out.print(&workspace.train(&self.corpus, &options, job)?, describe)
     }

@@ -18,7 +18,10 @@ pub enum Command {
     /// Import CWN's export, WN-LMF, a CwnGraph image or a table of senses; or moedict
     Import {
         path: PathBuf,
-        /// Replace a different lexicon
+        /// Keep it beside the others under this name, which --lexicon then takes
+        #[arg(long, conflicts_with = "lexicon")]
+        name: Option<String>,
+        /// Replace a different lexicon, or drop many of its senses
         #[arg(long)]
         force: bool,
         #[command(flatten)]
@@ -74,8 +77,13 @@ impl Command {
             out,
         } = context;
         match self {
-            Self::Import { path, force, read } => out.print(
-                &workspace.import_wordnet(&path, read.options(), force, job)?,
+            Self::Import {
+                path,
+                name,
+                force,
+                read,
+            } => out.print(
+                &workspace.import_wordnet(&path, name.as_deref(), read.options(), force, job)?,
                 describe_import,
             ),
             Self::Define {
@@ -130,7 +138,7 @@ impl Command {
     }
 }
 
-pub fn describe_lexicon(lexicon: &Summary) -> String {
+fn describe_lexicon(lexicon: &Summary) -> String {
     let [lemmas, senses, examples, links] = [
         lexicon.lemmas,
         lexicon.senses,
@@ -147,11 +155,13 @@ pub fn describe_lexicon(lexicon: &Summary) -> String {
 pub fn describe_import(import: &Import) -> String {
     let Imported {
         lexicon,
+        summary,
+        removed_senses,
         report,
         stale_decisions,
         ..
     } = match import {
-        Import::Lexicon(imported) => imported,
+        Import::Lexicon(imported) => &**imported,
         Import::Dictionary(dictionary) => {
             return format!(
                 "Imported the dictionary's {} characters, for word structure.",
@@ -184,9 +194,17 @@ pub fn describe_import(import: &Import) -> String {
             stale_decisions.join("\n  ")
         ),
     };
+    let removed = match removed_senses {
+        0 => String::new(),
+        &n => format!(
+            "Senses that were there before, and are gone: {}.\n",
+            count(n)
+        ),
+    };
     format!(
-        "Imported {}.\n\n{faults}{stale}Next: ciyi senses build",
-        describe_lexicon(lexicon)
+        "Imported {}.\n{removed}\n{faults}{stale}Next: ciyi senses build{}",
+        describe_lexicon(summary),
+        ciyi::lexicon_flag(lexicon),
     )
 }
 

@@ -1,16 +1,15 @@
-//! `fetch` and `info`.
+//! `fetch`, `info` and `remove`.
 
 use std::io::{IsTerminal, stdin};
 
+use ciyi::catalogue::{Kind, Removed, Status};
 use ciyi::{Dataset, Error, FetchOptions, Info, Result};
 use clap::Args;
+use indicatif::DecimalBytes;
 
 use super::Context;
-
-use super::vectors::models_table;
-use super::wordnet::{describe_import, describe_lexicon};
-
-use crate::printer::count;
+use super::wordnet::describe_import;
+use crate::printer::{count, table};
 use crate::progress::note;
 
 #[derive(Args)]
@@ -26,7 +25,7 @@ pub struct Fetch {
     /// All six parts of Wikipedia, not just the smallest
     #[arg(long)]
     all_parts: bool,
-    /// Replace a different lexicon
+    /// Replace a different lexicon, or drop many of its senses
     #[arg(long)]
     force: bool,
 }
@@ -81,27 +80,83 @@ pub fn info(
         out,
     }: &mut Context,
 ) -> Result<()> {
-    out.print(&workspace.info(job)?, |info: &Info| {
-        let wordnet = info
-            .wordnet
-            .as_ref()
-            .map_or_else(|| "none".into(), describe_lexicon);
-        let senses = info.senses.as_ref().map_or_else(
-            || "none".into(),
-            |senses| {
-                let stale = if senses.stale {
-                    " (stale: the wordnet has changed)"
-                } else {
-                    ""
-                };
-                format!("{} from {}{stale}", count(senses.vectors), senses.model)
-            },
-        );
-        format!(
-            "Workspace: {}\nWordnet: {wordnet}\nSense vectors: {senses}\n\n{}\nNext:\n  {}",
-            info.workspace.display(),
-            models_table(&info.models),
-            info.next.join("\n  "),
-        )
-    })
+    out.print(&workspace.info(job)?, describe_info)
+}
+
+fn describe_info(info: &Info) -> String {
+    let entries = match info.entries.is_empty() {
+        true => "It holds nothing yet.\n".into(),
+        false => table(
+            &["kind", "name", "holds>", "size>", "", "from"],
+            info.entries.iter().map(entry_row),
+        ),
+    };
+    let mut sections = vec![
+        format!("Workspace: {}\n", info.workspace.display()),
+        entries,
+    ];
+    let stale = info.entries.iter().filter(|status| status.stale);
+    let stale: String = stale
+        .map(|status| {
+            format!(
+                "  {}: {}\n",
+                status.entry.describe(),
+                status.changes.join("; ")
+            )
+        })
+        .collect();
+    if !stale.is_empty() {
+        sections.push(format!("Stale:\n{stale}"));
+    }
+    sections.push(format!("Next:\n  {}", info.next.join("\n  ")));
+    sections.join("\n")
+}
+
+fn entry_row(status: &Status) -> Vec<String> {
+    let entry = &status.entry;
+    let items = match entry.kind {
+        Kind::Corpus => "tokens",
+        Kind::Model => "words",
+        Kind::Lexicon => "senses",
+        Kind::Senses => "vectors",
+        Kind::Dictionary => "characters",
+    };
+    vec![
+        entry.kind.name().into(),
+        entry.name.clone(),
+        format!("{} {items}", count(entry.items)),
+        DecimalBytes(status.bytes).to_string(),
+        if status.stale { "stale" } else { "fresh" }.into(),
+        entry.provenance.origins().join(", "),
+    ]
+}
+
+#[derive(Args)]
+pub struct Remove {
+    /// corpus, model, lexicon, senses or dictionary
+    kind: Kind,
+    /// Its name, as `ciyi info` shows it [default: the one that commands use]
+    #[arg(required_if_eq("kind", "model"))]
+    name: Option<String>,
+    /// Even if it is in use, or took minutes to make
+    #[arg(long)]
+    force: bool,
+}
+
+impl Remove {
+    pub fn run(
+        self,
+        Context {
+            workspace,
+            job,
+            out,
+        }: &mut Context,
+    ) -> Result<()> {
+        let removed = workspace.remove(self.kind, self.name.as_deref(), self.force, job)?;
+        let line = |removed: &Removed| {
+            let what = removed.kind.describe(&removed.name);
+            format!("Removed {what} ({}).\n", DecimalBytes(removed.bytes))
+        };
+        out.print(&removed, |removed| removed.iter().map(line).collect())
+    }
 }

@@ -93,7 +93,10 @@ fn odd_spaces_and_invisible_characters_in_a_table_change_nothing() {
         let [clean, typed] = [clean, typed].map(|text| {
             sandbox.write("t", text);
             let mut result = sandbox.json(command);
-            result.as_object_mut().map(|fields| fields.remove("saved"));
+            // These tell of what was there before.
+            if let Some(fields) = result.as_object_mut() {
+                fields.retain(|key, _| key != "saved" && key != "removed_senses");
+            }
             result
         });
         assert_eq!(typed, clean, "{command}");

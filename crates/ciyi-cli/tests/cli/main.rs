@@ -1,6 +1,7 @@
 //! The `ciyi` command, run as a user runs it. One binary for all topics, since linking is slow.
 
 mod blend;
+mod catalogue;
 mod corpus;
 mod define;
 mod disputes;
@@ -9,6 +10,7 @@ mod faults;
 mod files;
 mod formats;
 mod import;
+mod lexicons;
 mod log;
 mod migration;
 mod near;

@@ -53,7 +53,9 @@ impl Workspace {
         let job = Job::default();
         let path = self.write("edition", &edition.text);
         let (lexicon, _) = ciyi_wordnet::import(&path, ReadOptions::default(), &job).unwrap();
-        lexicon.save(&self.slot, false, &job).unwrap();
+        lexicon
+            .save(self.slot.begin(&job).unwrap(), false, &job)
+            .unwrap();
         self.expect(Model::new(edition.wordnet.clone(), self.model.acts.clone()));
     }
 

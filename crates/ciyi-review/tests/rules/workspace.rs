@@ -71,7 +71,9 @@ impl Workspace {
         fs::write(&path, [TABLE, rows].concat()).unwrap();
         let job = Job::default();
         let (lexicon, _) = ciyi_wordnet::import(&path, ReadOptions::default(), &job).unwrap();
-        lexicon.save(&self.slot, false, &job).unwrap();
+        lexicon
+            .save(self.slot.begin(&job).unwrap(), false, &job)
+            .unwrap();
     }
 
     pub fn review(&self) -> Arc<Review> {

@@ -1,0 +1,51 @@
+//! Which entries no longer match what they were made from.
+
+use ciyi_base::Result;
+use serde::Serialize;
+
+use super::entry::Entry;
+use super::provenance::{Kind, Source};
+use crate::Workspace;
+
+/// An entry, and how it stands now.
+#[derive(Clone, Debug, Serialize)]
+pub struct Status {
+    /// The entry.
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// Its size on disk.
+    pub bytes: u64,
+    /// Whether making it again would give something else.
+    pub stale: bool,
+    /// What has changed.
+    pub changes: Vec<String>,
+}
+
+impl Workspace {
+    /// How an entry stands.
+    pub fn status(&self, entry: Entry) -> Result<Status> {
+        let mut changes = Vec::new();
+        for source in &entry.provenance.sources {
+            changes.extend(self.change_in(source)?);
+        }
+        let inputs = entry.provenance.inputs.iter();
+        let changed = inputs.filter(|input| input.has_changed());
+        changes.extend(changed.map(|input| format!("{} has changed", input.path)));
+        Ok(Status {
+            bytes: entry.bytes(),
+            stale: !changes.is_empty(),
+            changes,
+            entry,
+        })
+    }
+
+    fn change_in(&self, source: &Source) -> Result<Option<String>> {
+        let name = source.kind.describe(&source.name);
+        Ok(match self.entry(source.kind, &source.name)? {
+            Some(now) if now.contents == source.contents => None,
+            Some(_) if source.kind == Kind::Model => Some(format!("{name} has been made again")),
+            Some(_) => Some(format!("{name} has changed")),
+            None => Some(format!("{name} is gone")),
+        })
+    }
+}

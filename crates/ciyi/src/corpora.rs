@@ -1,0 +1,173 @@
+//! The workspace's corpora, and the one that each model was trained on.
+
+use ciyi_base::{Error, Generation, Manifest, Result, Slot};
+use ciyi_corpus::{Corpus, CorpusInfo};
+
+use crate::Workspace;
+use crate::catalogue::{Kind, Source};
+use crate::workspace::{checked, prefixed, train_command};
+
+const UNNAMED: &str = "corpus";
+
+/// The name in the catalogue of the corpus of `train --name`.
+pub(crate) fn corpus_name(name: Option<&str>) -> String {
+    prefixed(name, UNNAMED)
+}
+
+/// The `--name` that a corpus was trained with.
+fn given_name(corpus: &str) -> Option<&str> {
+    corpus.strip_suffix(UNNAMED)?.strip_suffix('-')
+}
+
+/// The same for any two corpora with the same text, cut in the same way.
+pub(crate) fn contents_of(info: &CorpusInfo) -> String {
+    let script = if info.keep_script { "-script" } else { "" };
+    let tokens = if info.pretokenized { "-tokens" } else { "" };
+    let counts = info.counts;
+    format!("{:x}-{}{script}{tokens}", counts.checksum, counts.tokens)
+}
+
+fn open(generation: &Generation, manifest: Manifest<CorpusInfo>) -> Result<Corpus> {
+    Corpus::open(generation, manifest.meta)
+}
+
+/// One generation of a corpus, current or retained.
+pub(crate) struct StoredCorpus {
+    slot: Slot,
+    manifest: Manifest<CorpusInfo>,
+}
+
+impl StoredCorpus {
+    pub fn generation(&self) -> &str {
+        &self.manifest.generation
+    }
+
+    pub fn open(&self) -> Result<Corpus> {
+        self.slot.open_generation(self.manifest.clone(), open)
+    }
+}
+
+impl Workspace {
+    pub(crate) fn corpus_slot(&self, name: &str) -> Result<Slot> {
+        let dir = self.root().join("corpora").join(checked(name)?);
+        let rebuild = train_command(given_name(name));
+        let slot = Slot::new(dir, ciyi_corpus::FORMAT, "corpus", rebuild);
+        Ok(slot.with_transactions(self.root()))
+    }
+
+    /// Opens the corpus that was stored by training, or by training with this name.
+    pub fn corpus(&self, name: Option<&str>) -> Result<Corpus> {
+        self.filled_corpus_slot(name)?.open(open)
+    }
+
+    /// If the corpus is missing, the error offers the others.
+    fn filled_corpus_slot(&self, name: Option<&str>) -> Result<Slot> {
+        let slot = self.corpus_slot(&corpus_name(name))?;
+        if slot.is_filled() {
+            return Ok(slot);
+        }
+        let choice = |corpus: &String| match given_name(corpus) {
+            Some(name) => format!("--name {name}"),
+            None => "no --name".into(),
+        };
+        let choices: Vec<_> = self.names(Kind::Corpus)?.iter().map(choice).collect();
+        let choices = choices.join(" or ");
+        Err(Error::Missing(match name {
+            _ if choices.is_empty() => format!(
+                "this workspace has no corpus yet; run `{}`",
+                train_command(name)
+            ),
+            Some(name) => format!("this workspace has no corpus \"{name}\"; give {choices}"),
+            None => format!("this workspace's corpora have names; give {choices}"),
+        }))
+    }
+
+    /// Opens the text that a model was trained on or, for another model, the corpus without a name.
+    pub fn corpus_of(&self, model: &str) -> Result<Corpus> {
+        self.stored_corpus_of(Some(model))?.open()
+    }
+
+    pub(crate) fn stored_corpus_of(&self, named: Option<&str>) -> Result<StoredCorpus> {
+        let model = named.map_or_else(|| self.default_model(), |name| Ok(name.into()))?;
+        let entry = self.read_entry(Kind::Model, &model)?;
+        if entry.is_none() && named.is_some() {
+            // For its error, which lists the models that there are.
+            self.model(named)?;
+        }
+        let source = entry
+            .as_ref()
+            .and_then(|entry| entry.provenance.source(Kind::Corpus));
+        let Some(source) = source else {
+            let slot = self.filled_corpus_slot(None)?;
+            let manifest = slot.open(|_, manifest| Ok(manifest))?;
+            return Ok(StoredCorpus { slot, manifest });
+        };
+        self.find_corpus(&source.name, &source.contents)?
+            .ok_or_else(|| {
+                Error::Missing(format!(
+                    "the corpus of the model \"{model}\" is gone; run `{}`",
+                    train_command(given_name(&source.name))
+                ))
+            })
+    }
+
+    fn find_corpus(&self, name: &str, contents: &str) -> Result<Option<StoredCorpus>> {
+        let slot = self.corpus_slot(name)?;
+        let has_contents =
+            |manifest: &Manifest<CorpusInfo>| contents_of(&manifest.meta) == contents;
+        let mut found = slot.manifest()?.filter(has_contents);
+        if found.is_none() {
+            found = slot.retained()?.into_iter().find(has_contents);
+        }
+        Ok(found.map(|manifest| StoredCorpus { slot, manifest }))
+    }
+
+    /// The corpus of a model of version 0.1.0, which recorded only what that held.
+    pub(crate) fn source_holding(&self, info: &CorpusInfo) -> Result<Source> {
+        let mut source = Source {
+            kind: Kind::Corpus,
+            name: UNNAMED.into(),
+            generation: String::new(),
+            contents: contents_of(info),
+        };
+        for name in self.names(Kind::Corpus)? {
+            if let Ok(Some(found)) = self.find_corpus(&name, &source.contents) {
+                source.generation = found.manifest.generation;
+                source.name = name;
+                break;
+            }
+        }
+        Ok(source)
+    }
+
+    /// Removes the earlier texts that were retained for models which have since gone. What this
+    /// fails to remove, the next call does.
+    pub(crate) fn release_unused_corpora(&self) {
+        for name in self.names(Kind::Corpus).unwrap_or_default() {
+            let _ = self.release_unused(&name);
+        }
+    }
+
+    fn release_unused(&self, name: &str) -> Result<()> {
+        let slot = self.corpus_slot(name)?;
+        let retained = slot.retained::<CorpusInfo>()?;
+        if retained.is_empty() {
+            return Ok(());
+        }
+        let mut used = Vec::new();
+        for entry in self.entries()? {
+            if let Some(source) = entry.provenance.source(Kind::Corpus)
+                && let Some(corpus) = self.find_corpus(&source.name, &source.contents)?
+            {
+                used.push(corpus.manifest.generation);
+            }
+        }
+        for manifest in retained
+            .iter()
+            .filter(|manifest| !used.contains(&manifest.generation))
+        {
+            slot.release(&manifest.generation);
+        }
+        Ok(())
+    }
+}
