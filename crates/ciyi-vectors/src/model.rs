@@ -175,12 +175,17 @@ impl Model {
         }
     }
 
-    /// The direction of a word that the model lacks, if it can estimate one.
-    pub(crate) fn estimate(&self, word: &str) -> Result<Option<Vec<f32>>> {
+    /// What estimates this word, if the model lacks it and anything does.
+    pub(crate) fn estimator_of(&self, word: &str) -> Option<&Estimator> {
         /// Anything longer is a phrase, for which its words are the better answer.
         const MAX_CHARS: usize = 8;
         let is_word = word.contains(ciyi_text::is_han) && word.chars().count() <= MAX_CHARS;
-        let Some(estimator) = self.estimator.as_ref().filter(|_| is_word) else {
+        self.estimator.as_ref().filter(|_| is_word)
+    }
+
+    /// The direction of a word that the model lacks, if it can estimate one.
+    pub(crate) fn estimate(&self, word: &str) -> Result<Option<Vec<f32>>> {
+        let Some(estimator) = self.estimator_of(word) else {
             return Ok(None);
         };
         let mut vector = estimator(word, &self.tensors.get("estimator")?)?;

@@ -1,6 +1,6 @@
 //! The answer to a query: its nearest words (Garabík 2021, §3.1).
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Job, Result};
 use foldhash::HashSet;
 use serde::Serialize;
 
@@ -112,7 +112,14 @@ impl Model {
 
     /// The `n` words nearest to a word, to several, or to a sum and difference of words.
     pub fn near(&self, query: &str, n: usize, filter: &Filter) -> Result<Near> {
-        let terms = self.terms(query)?;
+        self.near_in(&Job::default(), query, n, filter)
+    }
+
+    /// Like [`Model::near`], and stops between terms if the job is cancelled.
+    pub fn near_in(&self, job: &Job, query: &str, n: usize, filter: &Filter) -> Result<Near> {
+        let term = |typed| job.check().and_then(|()| self.term(typed));
+        let terms = self.parse(query)?.into_iter().map(term);
+        let terms = terms.collect::<Result<Vec<_>>>()?;
         let dim = self.info().dim;
 
         let mut vector = vec![0.0; dim];
@@ -171,10 +178,22 @@ impl Model {
         })
     }
 
+    /// How many of a query's words would be estimated, each by a pass of BERT.
+    pub fn count_estimates(&self, query: &str) -> Result<usize> {
+        let is_estimated = |typed: &&query::Typed| {
+            let word = ciyi_text::normalize(typed.text);
+            self.estimator_of(&word).is_some() && self.id_of_term(typed).is_none()
+        };
+        Ok(self.parse(query)?.iter().filter(is_estimated).count())
+    }
+
+    fn id_of_term(&self, typed: &query::Typed) -> Option<u32> {
+        self.find(typed.text)
+            .or_else(|| self.homophones(typed.text).next())
+    }
+
     fn term(&self, typed: query::Typed) -> Result<Term> {
-        let id = self
-            .find(typed.text)
-            .or_else(|| self.homophones(typed.text).next());
+        let id = self.id_of_term(&typed);
         let word = id.map_or_else(
             || ciyi_text::normalize(typed.text),
             |id| self.word(id).into(),
@@ -195,8 +214,7 @@ impl Model {
         })
     }
 
-    fn terms(&self, query: &str) -> Result<Vec<Term>> {
-        let typed = query::parse(query, |word| self.find(word).is_some())?;
-        typed.into_iter().map(|typed| self.term(typed)).collect()
+    fn parse<'a>(&self, query: &'a str) -> Result<Vec<query::Typed<'a>>> {
+        query::parse(query, |word| self.find(word).is_some())
     }
 }

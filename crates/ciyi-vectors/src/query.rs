@@ -5,6 +5,10 @@ use ciyi_base::{Error, Result};
 /// The longest query, in characters.
 pub const MAX_QUERY_CHARS: usize = 500;
 
+/// A word with more signs than this needs quotes among other words. To try every stretch of a long
+/// sum as a word would take a lookup for each two of its terms.
+const MAX_SIGNS_IN_WORD: usize = 7;
+
 /// A term as it was typed.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Typed<'a> {
@@ -66,12 +70,12 @@ pub(crate) fn parse(query: &str, is_word: impl Fn(&str) -> bool) -> Result<Vec<T
             run.match_indices(is_operator)
                 .map(|(at, _)| at)
                 .chain([run.len()])
+                .take(MAX_SIGNS_IN_WORD + 1)
         };
         let known = || {
-            let words = ends().rev().map(|end| &run[..end]);
-            words
-                .filter(|word| !word.chars().all(is_operator))
-                .find(|word| is_word(word))
+            let words = ends().map(|end| &run[..end]);
+            let words = words.filter(|word| !word.chars().all(is_operator) && is_word(word));
+            words.last()
         };
         let length = match c {
             _ if c.is_whitespace() || (after_term && is_operator(c)) => None,
@@ -141,6 +145,18 @@ mod tests {
         for query in ["", " ", "茶 +", "茶 + - 酒", &"茶".repeat(501)] {
             assert_eq!(read(query), None, "{query}");
         }
+    }
+
+    #[test]
+    fn a_long_sum_takes_a_few_lookups_for_each_term() {
+        let lookups = std::cell::Cell::new(0);
+        let sum = ["茶"; 250].join("+");
+        let is_word = |word: &str| {
+            lookups.set(lookups.get() + 1);
+            word == "茶"
+        };
+        assert_eq!(parse(&sum, is_word).unwrap().len(), 250);
+        assert!(lookups.get() <= 250 * (MAX_SIGNS_IN_WORD + 1));
     }
 
     proptest! {
