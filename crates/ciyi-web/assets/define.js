@@ -10,7 +10,9 @@ async function parse(response) {
 /** Lists the senses of the word in a form's search box. @param {HTMLInputElement} box */
 async function search(box) {
   const query = box.value;
-  const found = await parse(await fetch(`/define/hypernyms?q=${encodeURIComponent(query)}`));
+  const parameters = new URLSearchParams({ q: query, lang: document.documentElement.lang });
+  const page = await parse(await fetch(`/define/hypernyms?${parameters.toString()}`));
+  const found = page.querySelector(".failure") ?? page;
   // Answers may overtake each other.
   if (box.value === query) box.form?.querySelector(".found")?.replaceChildren(...found.childNodes);
 }
@@ -20,11 +22,14 @@ async function saveInPlace(form) {
   if (form.hasAttribute("aria-busy")) return;
   form.setAttribute("aria-busy", "true");
   const body = new URLSearchParams([...fieldsOf(form), ["inline", "true"]]);
-  const page = await fetch("/define", { method: "POST", body }).then(parse, () => null);
+  const page = await fetch(form.action, { method: "POST", body }).then(parse, () => null);
   form.removeAttribute("aria-busy");
   const answer = page?.querySelector(".define, .own");
-  if (answer) form.replaceWith(answer);
-  else form.querySelector(".warning")?.removeAttribute("hidden");
+  if (answer) return form.replaceWith(answer);
+  const warning = form.querySelector(".warning");
+  const failure = page?.querySelector(".failure");
+  if (failure) warning?.replaceChildren(failure);
+  warning?.removeAttribute("hidden");
 }
 
 export function addDefining() {

@@ -7,24 +7,24 @@ import { addReview } from "./review.js";
 
 /** @param {string} name @param {string} value */
 function remember(name, value) {
-  document.cookie = `ciyi-${name}=${value}; path=/; max-age=31536000; samesite=lax`;
+  document.cookie = `${name}=${value}; path=/; max-age=31536000; samesite=lax`;
 }
 
 document.querySelector("#theme")?.addEventListener("click", () => {
   const { dataset } = document.documentElement;
   const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
-  remember("theme", dataset.theme);
+  remember("ciyi-theme", dataset.theme);
 });
 
 addEventListener("click", ({ target }) => {
   const language = target instanceof Element && target.getAttribute("data-language");
-  if (language) remember("lang", language);
+  if (language) remember("ciyi-lang", language);
 });
 
 addEventListener("input", ({ target }) => {
-  if (!(target instanceof HTMLInputElement) || target.name !== "reviewer") return;
-  remember("reviewer", new URLSearchParams({ name: target.value.trim() }).toString());
+  if (!(target instanceof HTMLInputElement) || !target.dataset.cookie) return;
+  remember(target.dataset.cookie, new URLSearchParams({ name: target.value.trim() }).toString());
   // The page may have a form for each of several senses.
   for (const other of document.getElementsByName("reviewer")) {
     if (other instanceof HTMLInputElement && other !== target) other.value = target.value;

@@ -57,7 +57,7 @@ export function addReview(card) {
     const page = new DOMParser().parseFromString(text, "text/html");
     const action = page.querySelector("#card")?.getAttribute("action");
     if (!action) {
-      warn(page.body.textContent ?? "");
+      warn(page.querySelector(".failure")?.textContent ?? card.dataset.unsent);
       return false;
     }
     if (response.ok && isNewPlace) {

@@ -6,19 +6,21 @@ use ciyi::{Job, MAX_QUERY_CHARS, pinyin};
 use serde_json::json;
 
 use crate::access::Private;
+use crate::app::App;
 use crate::failure::Failure;
 use crate::pages::review::Place;
-use crate::server::App;
-use crate::view::{DEFAULT_WORDS, MAX_WORDS, Params, View};
+use crate::view::{DEFAULT_WORDS, Params, View};
 
 /// As many as fit under the box on a phone.
 const COMPLETIONS: usize = 8;
 
 pub(crate) async fn near(app: App, Params(view): Params<View>) -> Response {
     app.answer(move |app| {
-        Ok(Json(
-            view.near(&*app.explorer.model(view.model.as_deref())?, 10)?,
-        ))
+        Ok(Json(view.near(
+            app,
+            &*app.explorer.model(view.model.as_deref())?,
+            10,
+        )?))
     })
     .await
 }
@@ -27,7 +29,7 @@ pub(crate) async fn map(app: App, Params(view): Params<View>) -> Response {
     let answer = move |app: &App| {
         let model = app.explorer.model(view.model.as_deref())?;
         Ok(Json(model.map(
-            &view.near(&model, DEFAULT_WORDS)?,
+            &view.near(app, &model, DEFAULT_WORDS)?,
             view.dimensions(),
         )?))
     };
@@ -38,9 +40,7 @@ fn word(view: &View) -> Result<&str, Failure> {
     let word = view.query().trim();
     match word.chars().count() {
         1..=MAX_QUERY_CHARS => Ok(word),
-        _ => Err(Failure::invalid(format!(
-            "give a word of 1 to {MAX_QUERY_CHARS} characters as q"
-        ))),
+        _ => Err(Failure::NoWord),
     }
 }
 
@@ -74,17 +74,7 @@ pub(crate) async fn concordance(app: App, Params(view): Params<View>) -> Respons
     let answer = move |app: &App| {
         app.rights.require(Private::Corpus)?;
         let n = view.n.unwrap_or(20);
-        if n > MAX_WORDS {
-            return Err(Failure::invalid(format!(
-                "ask for at most {MAX_WORDS} lines on a page"
-            )));
-        }
-        Ok(Json(ciyi::concordance(
-            &*app.explorer.corpus(view.model.as_deref())?,
-            word(&view)?,
-            view.page.unwrap_or(1),
-            n,
-        )?))
+        Ok(Json(view.concordance(app, word(&view)?, n)?))
     };
     app.answer(answer).await
 }
@@ -97,14 +87,14 @@ pub(crate) async fn tag(app: App, Params(view): Params<View>) -> Response {
     app.answer(answer).await
 }
 
-/// Only for the owner, since a card has its reviewers' names and notes.
+/// Not for visitors, since a card has its reviewers' names and notes.
 pub(crate) async fn queue(
     app: App,
     Params(place): Params<Place>,
     Params(view): Params<View>,
 ) -> Response {
     let answer = move |app: &App| {
-        app.rights.require_owner()?;
+        app.rights.require_reviewer()?;
         Ok(Json(app.explorer.queues()?.cards(&place.filter(), view.n)?))
     };
     app.answer(answer).await

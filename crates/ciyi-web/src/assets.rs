@@ -1,15 +1,20 @@
 //! The files that are built into the binary.
 
 use axum::extract::Path;
-use axum::http::StatusCode;
+use axum::extract::rejection::PathRejection;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
+
+use crate::failure::Failure;
+
+pub(crate) const OPENAPI: &str = include_str!("../assets/openapi.json");
 
 macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../assets/", $name)))),*] };
 }
 
-pub(crate) async fn asset(Path(name): Path<String>) -> impl IntoResponse {
+pub(crate) async fn asset(name: Result<Path<String>, PathRejection>) -> impl IntoResponse {
+    let Path(name) = name.map_err(|_| Failure::NoSuchPage)?;
     let files = assets!(
         "style.css",
         "icon.svg",
@@ -22,18 +27,15 @@ pub(crate) async fn asset(Path(name): Path<String>) -> impl IntoResponse {
     let (_, body) = files
         .into_iter()
         .find(|file| file.0 == name)
-        .ok_or(StatusCode::NOT_FOUND)?;
+        .ok_or(Failure::NoSuchPage)?;
     let kind = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    Ok::<_, StatusCode>(([(CONTENT_TYPE, kind)], body))
+    Ok::<_, Failure>(([(CONTENT_TYPE, kind)], body))
 }
 
 pub(crate) async fn openapi() -> impl IntoResponse {
-    (
-        [(CONTENT_TYPE, "application/json")],
-        include_str!("../assets/openapi.json"),
-    )
+    ([(CONTENT_TYPE, "application/json")], OPENAPI)
 }

@@ -1,24 +1,60 @@
 //! The table, the map and whole models as files.
 
+use std::sync::Arc;
+
 use axum::body::Body;
 use axum::extract::Path;
+use axum::extract::rejection::PathRejection;
+use axum::http::HeaderMap;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
-use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use ciyi::{Error, ExportFormat, Stage, spreadsheet};
 use serde::Deserialize;
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 
-use crate::access::Private;
+use crate::access::{Private, Role};
+use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::pages::Answer;
-use crate::server::App;
 use crate::view::{Params, View};
+use crate::visitors;
 
 /// Each model being sent holds a thread and some megabytes.
-static SENDING: Semaphore = Semaphore::const_new(4);
+const AT_ONCE: usize = 4;
+/// A model is sent in pieces that even a slow line takes well within a connection's patience.
+const PIECE_BYTES: usize = 64 << 10;
+
+/// Each role has turns of its own, so that none can use up another's.
+pub(crate) struct Turns {
+    owner: Arc<Semaphore>,
+    reviewers: Arc<Semaphore>,
+    visitors: Arc<Semaphore>,
+}
+
+impl Default for Turns {
+    fn default() -> Self {
+        let turns = || Arc::new(Semaphore::new(AT_ONCE));
+        Self {
+            owner: turns(),
+            reviewers: turns(),
+            visitors: turns(),
+        }
+    }
+}
+
+impl Turns {
+    fn take(&self, role: &Role) -> Result<OwnedSemaphorePermit, Failure> {
+        let turns = match role {
+            Role::Owner => &self.owner,
+            Role::Reviewer(_) => &self.reviewers,
+            Role::Visitor(_) => &self.visitors,
+        };
+        let turn = turns.clone().try_acquire_owned();
+        turn.map_err(|_| Failure::DownloadsBusy)
+    }
+}
 
 /// A file to save. Its name is ours, so no user's text reaches the header.
 pub(crate) fn attachment<B: IntoResponse>(
@@ -98,30 +134,37 @@ pub(crate) async fn map(
     app.answer(answer).await
 }
 
-pub(crate) async fn model(app: App, Path(name): Path<String>) -> Response {
+pub(crate) async fn model(app: App, name: Result<Path<String>, PathRejection>) -> Response {
     let answer = move |app: &App| {
         app.rights.require(Private::Downloads)?;
+        let Path(name) = name.map_err(|error| Failure::WrongParameter {
+            name: "name".into(),
+            reason: error.to_string(),
+        })?;
         let model = app.explorer.model(Some(&name))?;
-        let busy = |_| {
-            Failure::new(
-                StatusCode::SERVICE_UNAVAILABLE,
-                "other models are being sent; try again soon",
-            )
-        };
-        let turn = SENDING.try_acquire().map_err(busy)?;
+        let turn = app.shared.downloads.take(&app.rights.role)?;
         let (sender, receiver) = mpsc::channel(2);
-        std::thread::spawn(move || {
+        let request = app.clone();
+        let export = move || {
             let send = |bytes: &[u8]| {
-                sender
-                    .blocking_send(Ok(bytes.to_vec()))
-                    .map_err(|_| Error::Cancelled)
+                for piece in bytes.chunks(PIECE_BYTES) {
+                    let sent = sender.blocking_send(Ok(piece.to_vec()));
+                    sent.map_err(|_| Error::Cancelled)?;
+                    request.wait_for_client();
+                }
+                Ok(())
             };
             // An error breaks the connection, so that half a model cannot pass for a whole one.
             if let Err(error) = model.export(ExportFormat::Text, &Stage::default(), send) {
                 let _ = sender.blocking_send(Err(error));
             }
             drop(turn);
-        });
+        };
+        if app.rights.is_visitor() {
+            visitors::spawn(export)?;
+        } else {
+            std::thread::spawn(export);
+        }
         let body = Body::from_stream(ReceiverStream::new(receiver));
         Ok(attachment(
             "ciyi-vectors.txt",

@@ -1,80 +1,337 @@
-//! Errors as HTTP answers.
+//! Why a request was not answered, and how that is said in each language.
 
-use axum::Json;
+use std::sync::Arc;
+
 use axum::http::StatusCode;
+use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::response::{IntoResponse, Response};
-use ciyi::Error;
-use serde::Serialize;
+use axum::{Extension, Json};
+use ciyi::{Error, MAX_QUERY_CHARS};
+use serde_json::{Value, json};
 
-use crate::access::Rights;
+use crate::access::{Lack, Rights};
+use crate::language::Language;
 
-/// Why a request was not answered.
-#[derive(Debug, Serialize)]
-pub(crate) struct Failure {
-    #[serde(skip)]
-    pub status: StatusCode,
-    pub error: String,
-    /// The word that a model lacks, and queries that it can answer.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub word: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub suggestions: Vec<String>,
+/// Why a request was not answered. It has no `Display`: what it may say depends on who asks.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Library(Error),
+    NoSuchPage,
+    WrongMethod,
+    /// `reason` is the parser's, in English.
+    WrongParameter {
+        name: String,
+        reason: String,
+    },
+    /// A form or JSON that cannot be read, with the parser's reason.
+    WrongBody(String),
+    NoWord,
+    WrongAction,
+    NoCard,
+    AcceptWithCard,
+    SentBefore,
+    /// A word was to be linked to itself.
+    OnlyOneSense,
+    OverLimit(Limited, usize),
+    NotSignedIn(Lack),
+    OwnerOnly,
+    /// A reviewer, whose name this is, gave another.
+    OtherName(String),
+    ForeignHost,
+    ForeignOrigin,
+    Busy,
+    TooSlow,
+    DownloadsBusy,
+    Internal,
 }
 
-impl Failure {
-    pub fn new(status: StatusCode, error: impl ToString) -> Self {
-        Self {
-            status,
-            error: error.to_string(),
-            word: None,
-            suggestions: Vec::new(),
-        }
-    }
-
-    pub fn invalid(error: impl ToString) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, error)
-    }
-
-    pub fn internal() -> Self {
-        Self::new(
-            StatusCode::INTERNAL_SERVER_ERROR,
-            "the server could not answer; tell its owner",
-        )
-    }
-
-    /// The server's own faults name its files, which are the owner's business.
-    pub fn for_visitor(self, rights: &Rights) -> Self {
-        if self.status == StatusCode::INTERNAL_SERVER_ERROR && !rights.is_owner {
-            Self::internal()
-        } else {
-            self
-        }
-    }
+/// What a request can have too much of.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Limited {
+    Words,
+    ListChars,
+    TextChars,
+    Lines,
+    VisitorsLines,
+    VisitorsEstimates,
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let status = match error {
-            Error::Invalid(_) => StatusCode::BAD_REQUEST,
-            Error::Missing(_) | Error::UnknownWord { .. } => StatusCode::NOT_FOUND,
-            _ => StatusCode::INTERNAL_SERVER_ERROR,
-        };
-        let failure = Self::new(status, &error);
         match error {
-            Error::UnknownWord {
-                word, suggestions, ..
-            } => Self {
-                word: Some(word),
-                suggestions,
-                ..failure
-            },
-            _ => failure,
+            Error::Cancelled => Self::TooSlow,
+            error => Self::Library(error),
         }
     }
 }
 
+/// Only `access::guard` knows the reader, so it adds the body.
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        (self.status, Json(self)).into_response()
+        let status = self.status();
+        let header = match status {
+            StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
+            StatusCode::SERVICE_UNAVAILABLE => Some([(RETRY_AFTER, "5")]),
+            _ => None,
+        };
+        (status, header, Extension(Arc::new(self))).into_response()
+    }
+}
+
+impl Failure {
+    pub fn wrong_body(reason: impl ToString) -> Self {
+        Self::WrongBody(reason.to_string())
+    }
+
+    pub fn status(&self) -> StatusCode {
+        match self {
+            Self::Library(Error::Invalid(_))
+            | Self::WrongParameter { .. }
+            | Self::WrongBody(_)
+            | Self::NoWord
+            | Self::WrongAction
+            | Self::NoCard
+            | Self::AcceptWithCard
+            | Self::SentBefore
+            | Self::OnlyOneSense
+            | Self::OverLimit(..) => StatusCode::BAD_REQUEST,
+            Self::NotSignedIn(_) => StatusCode::UNAUTHORIZED,
+            Self::OwnerOnly | Self::OtherName(_) | Self::ForeignHost | Self::ForeignOrigin => {
+                StatusCode::FORBIDDEN
+            }
+            Self::Library(Error::Missing(_) | Error::UnknownWord { .. }) | Self::NoSuchPage => {
+                StatusCode::NOT_FOUND
+            }
+            Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
+            Self::Busy | Self::TooSlow | Self::DownloadsBusy => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Library(_) | Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        }
+    }
+
+    /// The API's answer.
+    pub fn json(&self, rights: &Rights) -> Json<Value> {
+        let error = self.library_text(rights);
+        let error = error.unwrap_or_else(|| self.sentence(Language::English));
+        let mut body = json!({ "error": error });
+        if let Self::Library(Error::UnknownWord {
+            word, suggestions, ..
+        }) = self
+        {
+            body["word"] = json!(word);
+            if !suggestions.is_empty() {
+                body["suggestions"] = json!(suggestions);
+            }
+        }
+        Json(body)
+    }
+
+    /// What a library said in English, if the reader may see it. This machine's paths are the
+    /// owner's business. They are in all its own faults, and any other message may quote one.
+    pub fn library_text(&self, rights: &Rights) -> Option<String> {
+        match self {
+            Self::Library(Error::UnknownWord { .. }) => None,
+            Self::Library(error) if rights.is_owner() => Some(error.to_string()),
+            Self::Library(Error::Invalid(text) | Error::Missing(text)) => {
+                Some(text.clone()).filter(|text| !text.contains(['/', '\\']))
+            }
+            _ => None,
+        }
+    }
+
+    /// What anyone may be told, with no full stop. Of a library's own text it gives only the kind.
+    pub fn sentence(&self, l: Language) -> String {
+        let fixed = match self {
+            Self::Library(error @ Error::UnknownWord { .. }) => return unknown_word(error, l),
+            Self::OverLimit(limited, most) => return limited.sentence(*most, l),
+            Self::WrongParameter { name, reason } => {
+                return l.t(
+                    format!("the parameter {name} is wrong ({reason}); correct the address"),
+                    format!("参数 {name} 缺失或有误，请修改网址"),
+                    format!("參數 {name} 缺少或有誤，請修改網址"),
+                );
+            }
+            Self::WrongBody(reason) => {
+                return l.t(
+                    format!("what was sent cannot be read ({reason}); correct it and send it again"),
+                    "无法读取提交的内容，请刷新页面后重新提交".into(),
+                    "無法讀取送出的內容，請重新載入頁面後再送出".into(),
+                );
+            }
+            Self::NoWord => {
+                return l.t(
+                    format!("give a word of 1 to {MAX_QUERY_CHARS} characters as q"),
+                    format!("请用参数 q 给出 1 到 {MAX_QUERY_CHARS} 个字的词"),
+                    format!("請用參數 q 給出 1 到 {MAX_QUERY_CHARS} 個字的詞"),
+                );
+            }
+            Self::OtherName(name) => {
+                return l.t(
+                    format!("this link signs only as {name}; give that name, or none"),
+                    format!("这个链接只能以“{name}”的名义审核"),
+                    format!("這個連結只能以「{name}」的名義審核"),
+                );
+            }
+            Self::Library(Error::Invalid(_)) => l.t(
+                "this cannot be done as it was asked; check the request",
+                "无法按这个请求处理，请检查输入",
+                "無法依這個請求處理，請檢查輸入",
+            ),
+            Self::Library(Error::Missing(_)) => l.t(
+                "something that this needs is not here; check the request, or tell the server's owner",
+                "找不到所需的内容，请检查输入或联系服务器的所有者",
+                "找不到所需的內容，請檢查輸入或聯絡伺服器的擁有者",
+            ),
+            Self::Library(_) | Self::Internal => l.t(
+                "the server could not answer; tell its owner",
+                "服务器出了故障，请联系它的所有者",
+                "伺服器發生故障，請聯絡它的擁有者",
+            ),
+            Self::NoSuchPage => l.t(
+                "there is no such page; check the address",
+                "没有这个页面，请检查网址",
+                "沒有這個頁面，請檢查網址",
+            ),
+            Self::WrongMethod => l.t(
+                "this address does not take that method; use another",
+                "这个网址不接受这种请求方法",
+                "這個網址不接受這種請求方法",
+            ),
+            Self::WrongAction => l.t(
+                "the action is accept, reject, not-a-kind, synonyms, reverse, move, both, undo or redo",
+                "没有这种操作，请使用卡片上的按钮",
+                "沒有這種操作，請使用卡片上的按鈕",
+            ),
+            Self::NoCard => l.t(
+                "name the link or the card as old_hyponym and old_hypernym",
+                "请用 old_hyponym 和 old_hypernym 指明连接或卡片",
+                "請用 old_hyponym 和 old_hypernym 指明連結或卡片",
+            ),
+            Self::AcceptWithCard => l.t(
+                "with old_hyponym and old_hypernym, the action is move or both",
+                "给出 old_hyponym 和 old_hypernym 时，操作应为 move 或 both",
+                "給出 old_hyponym 和 old_hypernym 時，操作應為 move 或 both",
+            ),
+            Self::SentBefore => l.t(
+                "this page was sent before, and that verdict has been changed since; answer again",
+                "这个页面已提交过，那条判断后来有改动，请重新作答",
+                "這個頁面已送出過，那條判斷後來有更動，請重新作答",
+            ),
+            Self::OnlyOneSense => l.t(
+                "this word has only one sense to link; give another head",
+                "这个词只有一个可连接的义项，请换一个中心词",
+                "這個詞只有一個可連結的義項，請換一個中心詞",
+            ),
+            Self::NotSignedIn(Lack::NoToken) => l.t(
+                "this needs the server's token; ask its owner for the link",
+                "查看这里需要令牌，请向服务器的所有者索取链接",
+                "查看這裡需要權杖，請向伺服器的擁有者索取連結",
+            ),
+            Self::NotSignedIn(Lack::WrongToken) => l.t(
+                "this token is wrong or no longer holds; ask the server's owner for a new link",
+                "令牌有误或已失效，请向服务器的所有者索取新的链接",
+                "權杖有誤或已失效，請向伺服器的擁有者索取新的連結",
+            ),
+            Self::NotSignedIn(Lack::NotDirect) => l.t(
+                "through a proxy, from another user or in HTTP/1.0, this needs the server's token; its owner adds the ?token=… that `ciyi serve` printed",
+                "经由代理、来自其他用户或使用 HTTP/1.0 的请求需要令牌；所有者请在网址后加上 `ciyi serve` 显示的 ?token=…",
+                "經由代理、來自其他使用者或使用 HTTP/1.0 的請求需要權杖；擁有者請在網址後加上 `ciyi serve` 顯示的 ?token=…",
+            ),
+            Self::OwnerOnly => l.t(
+                "a reviewer's link does not allow this; ask the server's owner",
+                "审核人的链接没有这项权限，请联系服务器的所有者",
+                "審核人的連結沒有這項權限，請聯絡伺服器的擁有者",
+            ),
+            Self::ForeignHost => l.t(
+                "this server is not open under this host name; its owner adds the ?token=… that `ciyi serve` printed, or lets visitors in with `--token`",
+                "服务器未在这个主机名下开放；所有者请在网址后加上 `ciyi serve` 显示的 ?token=…，或用 `--token` 向访客开放",
+                "伺服器未在這個主機名稱下開放；擁有者請在網址後加上 `ciyi serve` 顯示的 ?token=…，或用 `--token` 向訪客開放",
+            ),
+            Self::ForeignOrigin => l.t(
+                "this server answers only its own pages; have any proxy pass the Host header on",
+                "服务器只响应自己的页面；如有代理，请让它原样转发 Host 标头",
+                "伺服器只回應自己的頁面；如有代理，請讓它原樣轉送 Host 標頭",
+            ),
+            Self::Busy => l.t(
+                "the server is busy; try again soon",
+                "服务器正忙，请稍后再试",
+                "伺服器忙碌中，請稍後再試",
+            ),
+            Self::TooSlow => l.t(
+                "this took too long; ask for less, or try again soon",
+                "处理超时，请缩小请求或稍后再试",
+                "處理逾時，請縮小請求或稍後再試",
+            ),
+            Self::DownloadsBusy => l.t(
+                "other models are being sent; try again soon",
+                "正在发送其他模型，请稍后再试",
+                "正在傳送其他模型，請稍後再試",
+            ),
+        };
+        fixed.into()
+    }
+}
+
+fn unknown_word(error: &Error, l: Language) -> String {
+    let Error::UnknownWord {
+        word,
+        model,
+        suggestions,
+    } = error
+    else {
+        return error.to_string();
+    };
+    let offer = |lead: &str| match suggestions.is_empty() {
+        true => String::new(),
+        false => format!("{lead}{}", suggestions.join("、")),
+    };
+    l.t(
+        error.to_string(),
+        format!("模型 {model} 里没有“{word}”{}", offer("，可以试试：")),
+        format!("模型 {model} 裡沒有「{word}」{}", offer("，可以試試：")),
+    )
+}
+
+impl Limited {
+    pub fn check(self, amount: usize, most: usize) -> Result<(), Failure> {
+        match amount <= most {
+            true => Ok(()),
+            false => Err(Failure::OverLimit(self, most)),
+        }
+    }
+
+    fn sentence(self, most: usize, l: Language) -> String {
+        let sentence = match self {
+            Self::Words => l.t(
+                "ask for at most # words",
+                "一次最多查询 # 个词",
+                "一次最多查詢 # 個詞",
+            ),
+            Self::ListChars => l.t(
+                "the word lists have at most # characters in all; shorten them",
+                "词表合计最多 # 个字，请缩短",
+                "詞表合計最多 # 個字，請縮短",
+            ),
+            Self::TextChars => l.t(
+                "a text has at most # characters here; tag a longer one with `ciyi senses tag`",
+                "这里的文本最多 # 个字，更长的请用 `ciyi senses tag`",
+                "這裡的文字最多 # 個字，更長的請用 `ciyi senses tag`",
+            ),
+            Self::Lines => l.t(
+                "ask for at most # lines on a page",
+                "每页最多 # 行",
+                "每頁最多 # 行",
+            ),
+            Self::VisitorsLines => l.t(
+                "a visitor sees a word's first # lines; ask for an earlier page",
+                "访客只能查看每个词的前 # 行，请翻回前面的页",
+                "訪客只能查看每個詞的前 # 行，請翻回前面的頁",
+            ),
+            Self::VisitorsEstimates => l.t(
+                "a visitor's query has at most # words that the model lacks; leave some out",
+                "访客的查询最多包含 # 个模型未收录的词，请删去一些",
+                "訪客的查詢最多包含 # 個模型未收錄的詞，請刪去一些",
+            ),
+        };
+        sentence.replace('#', &most.to_string())
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::access::{cookie, text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
 pub(crate) enum Language {
     #[default]
     #[serde(rename = "en")]
@@ -16,30 +17,38 @@ pub(crate) enum Language {
     Traditional,
 }
 
+impl TryFrom<String> for Language {
+    type Error = &'static str;
+
+    fn try_from(tag: String) -> Result<Self, Self::Error> {
+        Self::of_tag(&tag).ok_or("use en, zh-Hans or zh-Hant")
+    }
+}
+
 impl Language {
     pub const ALL: [Self; 3] = [Self::English, Self::Simplified, Self::Traditional];
+
+    /// Ours for a tag such as `zh-TW` or `en-GB;q=0.8`.
+    pub fn of_tag(tag: &str) -> Option<Self> {
+        let tag = tag.trim().to_lowercase();
+        let mut subtags = tag.split(['-', '_', ';']);
+        match (subtags.next()?, subtags.next()) {
+            ("zh", Some("hant" | "tw" | "hk" | "mo")) => Some(Self::Traditional),
+            ("zh", _) => Some(Self::Simplified),
+            ("en", _) => Some(Self::English),
+            _ => None,
+        }
+    }
 
     /// The one last chosen in this browser, or else the first of ours that it asks for.
     pub fn of_browser(headers: &HeaderMap) -> Self {
         let asked = text(headers, ACCEPT_LANGUAGE)
             .unwrap_or_default()
             .split(',');
-        let known = |tag: &str| {
-            let tag = tag.trim().to_lowercase();
-            let traditional = ["zh-hant", "zh-tw", "zh-hk", "zh-mo"]
-                .iter()
-                .any(|t| tag.starts_with(t));
-            match tag.get(..2)? {
-                "zh" if traditional => Some(Self::Traditional),
-                "zh" => Some(Self::Simplified),
-                "en" => Some(Self::English),
-                _ => None,
-            }
-        };
         cookie(headers, "ciyi-lang")
             .into_iter()
             .chain(asked)
-            .find_map(known)
+            .find_map(Self::of_tag)
             .unwrap_or_default()
     }
 

@@ -1,35 +1,33 @@
-//! The routes, and the socket that they are served on.
+//! A server's socket and links.
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
-use std::time::Duration;
 
-use axum::extract::FromRequestParts;
-use axum::http::request::Parts;
-use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use axum::{Router, middleware};
-use ciyi::{Error, Explorer, Job, Result, Workspace};
+use axum::middleware;
+use ciyi::{Error, Job, Result, Workspace};
+use serde::Serialize;
 
-use crate::access::{self, Gate, Private, Rights};
-use crate::failure::Failure;
-use crate::pages::review;
-use crate::{api, assets, downloads, pages};
+use crate::access::{self, Gate, OwnUser, Private, Tokens};
+use crate::app::Shared;
+use crate::connections;
+use crate::routes::routes;
 
 const DEFAULT_PORT: u16 = 8720;
 
-/// Where to listen, and who may see what.
+/// Where to listen, and who may see what. On loopback with none of the last three, a request
+/// that comes directly from the server's own user needs no token.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// An address or a host name.
     pub host: String,
     /// 0 picks any free port. Without one, the default port is tried first.
     pub port: Option<u16>,
-    /// The token for private things. Without one, loopback needs none and any other address gets
-    /// a new one.
+    /// The owner's token. Without one, a new one is made.
     pub token: Option<String>,
-    /// What anyone may have without the token.
+    /// What anyone may have without a token.
     pub public: Vec<Private>,
+    /// The names of those who get a link to review by.
+    pub reviewers: Vec<String>,
 }
 
 impl Default for Options {
@@ -39,16 +37,36 @@ impl Default for Options {
             port: None,
             token: None,
             public: Vec::new(),
+            reviewers: Vec::new(),
         }
     }
+}
+
+/// The ways into a server.
+#[derive(Clone, Debug, Serialize)]
+pub struct Links {
+    /// The owner's, with the token unless a direct request needs none.
+    pub url: String,
+    /// The owner's with the token, which works through a proxy too.
+    pub owner: String,
+    /// The reviewers'.
+    pub reviewers: Vec<ReviewerLink>,
+}
+
+/// A link that lets its holder review under one name.
+#[derive(Clone, Debug, Serialize)]
+pub struct ReviewerLink {
+    /// The name.
+    pub name: String,
+    /// The link.
+    pub url: String,
 }
 
 /// A server that is listening, and answers once it is run.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
-    gate: Arc<Gate>,
-    explorer: Arc<Explorer>,
+    shared: Arc<Shared>,
 }
 
 impl Server {
@@ -63,51 +81,62 @@ impl Server {
         };
         let listener = listener.map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
+        let gate = Gate {
+            is_personal: address.ip().is_loopback()
+                && options.token.is_none()
+                && options.public.is_empty()
+                && options.reviewers.is_empty(),
+            tokens: Tokens::new(options.token, &options.reviewers)?,
+            public: options.public,
+            port: address.port(),
+        };
         Ok(Self {
             listener,
             address,
-            gate: Arc::new(Gate::new(address.ip(), options.token, options.public)?),
-            explorer: Arc::new(Explorer::new(workspace)),
+            shared: Arc::new(Shared::new(workspace, gate)),
         })
     }
 
-    /// The owner's address for it, with the token if there is one.
-    pub fn url(&self) -> String {
+    /// The owner's and the reviewers' links.
+    pub fn links(&self) -> Links {
         let mut address = self.address;
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        let token = self.gate.token().map(|token| format!("?token={token}"));
-        format!("http://{address}/{}", token.unwrap_or_default())
+        let gate = &self.shared.gate;
+        let owner = format!("http://{address}/?token={}", gate.tokens.owner);
+        let reviewers = gate.tokens.reviewers.iter().map(|reviewer| ReviewerLink {
+            name: reviewer.name.clone(),
+            url: format!("http://{address}/review?token={}", reviewer.token),
+        });
+        Links {
+            url: match gate.is_personal {
+                true => format!("http://{address}/"),
+                false => owner.clone(),
+            },
+            owner,
+            reviewers: reviewers.collect(),
+        }
     }
 
     /// Answers requests until the job is cancelled.
     pub fn run(self, job: &Job) -> Result<()> {
-        let explorer = self.explorer.clone();
+        let explorer = self.shared.explorer.clone();
         std::thread::spawn(move || explorer.warm_up());
-        let app = routes()
-            .layer(middleware::from_fn_with_state(self.gate, access::guard))
-            .with_state(self.explorer);
+        let is_personal = self.shared.gate.is_personal;
+        let own_user = is_personal.then(|| OwnUser::of_listener(self.address));
+        let routes = routes().layer(middleware::from_fn_with_state(self.shared, access::guard));
         // A fixed number of workers, so that memory does not follow the number of clients.
         let workers = 2 * std::thread::available_parallelism().map_or(1, usize::from) + 2;
-        let mut runtime = tokio::runtime::Builder::new_multi_thread();
-        let runtime = runtime
-            .worker_threads(1)
+        let runtime = tokio::runtime::Builder::new_current_thread()
             .max_blocking_threads(workers)
             .enable_all()
             .build();
-        let job = job.clone();
         let serve = async {
             self.listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            let cancelled = async move {
-                while job.check().is_ok() {
-                    tokio::time::sleep(Duration::from_millis(100)).await;
-                }
-            };
-            axum::serve(listener, app)
-                .with_graceful_shutdown(cancelled)
-                .await
+            connections::serve(listener, routes, own_user, job).await;
+            Ok(())
         };
         runtime
             .and_then(|runtime| runtime.block_on(serve))
@@ -119,81 +148,4 @@ fn cannot_listen(error: std::io::Error) -> Error {
     Error::Invalid(format!(
         "cannot listen there ({error}); choose another --port or --host"
     ))
-}
-
-fn routes() -> Router<Arc<Explorer>> {
-    Router::new()
-        .route("/", get(pages::explore))
-        .route("/review", get(review::page).post(review::decide))
-        .route("/review.csv", get(review::sheet))
-        .route(
-            "/sense",
-            get(review::sense_page).post(review::undo_on_sense_page),
-        )
-        .route("/report", get(review::report))
-        .route("/api/decisions", post(review::decide_by_api))
-        .route("/api/queue", get(api::queue))
-        .route("/map.svg", get(downloads::map))
-        .route("/table.csv", get(downloads::table))
-        .route("/api/near", get(api::near))
-        .route("/api/map", get(api::map))
-        .route("/api/complete", get(api::complete))
-        .route(
-            "/api/senses",
-            get(api::senses).post(review::define::define_by_api),
-        )
-        .route("/api/concordance", get(api::concordance))
-        .route("/api/tag", get(api::tag))
-        .route("/tag", get(pages::tag::page))
-        .route("/discover", get(review::discover))
-        .route(
-            "/define",
-            get(review::define::edit).post(review::define::define),
-        )
-        .route("/define/hypernyms", get(review::define::hypernyms))
-        .route("/api/models", get(api::models))
-        .route("/api/models/{name}/vectors.txt", get(downloads::model))
-        .route("/api/openapi.json", get(assets::openapi))
-        .route("/assets/{name}", get(assets::asset))
-        .fallback(async || {
-            Failure::from(Error::Missing("there is no such page; start at /".into()))
-        })
-}
-
-/// The workspace, and what this request may have of it.
-#[derive(Clone)]
-pub(crate) struct App {
-    pub explorer: Arc<Explorer>,
-    pub rights: Rights,
-}
-
-impl FromRequestParts<Arc<Explorer>> for App {
-    type Rejection = std::convert::Infallible;
-
-    async fn from_request_parts(
-        parts: &mut Parts,
-        explorer: &Arc<Explorer>,
-    ) -> Result<Self, Self::Rejection> {
-        Ok(Self {
-            explorer: explorer.clone(),
-            rights: parts.extensions.get().cloned().unwrap_or_default(),
-        })
-    }
-}
-
-impl App {
-    /// Answers on a worker thread, since searching and reading files would stall other requests.
-    pub async fn answer<R: IntoResponse>(
-        self,
-        work: impl FnOnce(&Self) -> Result<R, Failure> + Send + 'static,
-    ) -> Response {
-        let answer = move || {
-            work(&self)
-                .map_err(|failure| failure.for_visitor(&self.rights))
-                .into_response()
-        };
-        tokio::task::spawn_blocking(answer)
-            .await
-            .unwrap_or_else(|_| Failure::internal().into_response())
-    }
 }

@@ -1,14 +1,17 @@
 //! A view of the explorer, which is all in its URL.
 
 use axum::extract::FromRequestParts;
+use axum::http::Uri;
 use axum::http::request::Parts;
 use ciyi::plot::Camera;
-use ciyi::{Filter, Model, normalize, to_traditional};
+use ciyi::{Concordance, Filter, Model, normalize, to_traditional};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::Failure;
+use crate::app::App;
+use crate::failure::{Failure, Limited};
 use crate::language::Language;
+use crate::visitors;
 
 /// How many words a page or a map shows unless it is asked for another number.
 pub const DEFAULT_WORDS: usize = 40;
@@ -22,7 +25,15 @@ pub(crate) const MAX_LIST_CHARS: usize = 6000;
 /// A path with these parameters.
 pub(crate) fn address(path: &str, params: impl Serialize) -> String {
     let query = serde_urlencoded::to_string(params).unwrap_or_default();
-    format!("{path}?{query}")
+    match query.is_empty() {
+        true => path.into(),
+        false => format!("{path}?{query}"),
+    }
+}
+
+/// The names and values in an address.
+pub(crate) fn parameters(uri: &Uri) -> Vec<(String, String)> {
+    serde_urlencoded::from_str(uri.query().unwrap_or_default()).unwrap_or_default()
 }
 
 /// A request's parameters. One that is empty, as an unused field of a form is, counts as absent.
@@ -36,10 +47,19 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
         let filled: Vec<_> = pairs
             .filter(|pair| pair.split_once('=').is_some_and(|(_, v)| !v.is_empty()))
             .collect();
-        let params = serde_urlencoded::from_str(&filled.join("&"));
-        params
+        let query = filled.join("&");
+        let query = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
+        serde_path_to_error::deserialize(query)
             .map(Self)
-            .map_err(|error| Failure::invalid(format!("a parameter is wrong: {error}")))
+            .map_err(|error| {
+                let reason = error.inner().to_string();
+                // A parameter that is missing or repeated has no path, and is named in the reason.
+                let name = match error.path().iter().next() {
+                    Some(name) => name.to_string(),
+                    None => reason.split('`').nth(1).unwrap_or_default().into(),
+                };
+                Failure::WrongParameter { name, reason }
+            })
     }
 }
 
@@ -81,14 +101,19 @@ impl View {
         self.dimensions.unwrap_or(2)
     }
 
+    pub fn page(&self) -> usize {
+        self.page.unwrap_or(1).max(1)
+    }
+
     /// The nearest words that pass the view's filters.
-    pub fn near(&self, model: &Model, default_n: usize) -> Result<ciyi::Near, Failure> {
+    pub fn near(&self, app: &App, model: &Model, default_n: usize) -> Result<ciyi::Near, Failure> {
         let n = self.n.unwrap_or(default_n);
         let lists = [&self.only, &self.hide].into_iter().flatten();
-        if n > MAX_WORDS || lists.map(|list| list.chars().count()).sum::<usize>() > MAX_LIST_CHARS {
-            let limits =
-                format!("{MAX_WORDS} words, with word lists of {MAX_LIST_CHARS} characters in all");
-            return Err(Failure::invalid(format!("ask for at most {limits}")));
+        Limited::Words.check(n, MAX_WORDS)?;
+        Limited::ListChars.check(lists.map(|list| list.chars().count()).sum(), MAX_LIST_CHARS)?;
+        if app.rights.is_visitor() {
+            let estimates = model.count_estimates(self.query())?;
+            Limited::VisitorsEstimates.check(estimates, visitors::MAX_ESTIMATES)?;
         }
         let words = |list: &String| {
             let words = list.split(|c: char| c.is_whitespace() || ",，、;；".contains(c));
@@ -106,7 +131,17 @@ impl View {
                 .filter(|words| !words.is_empty()),
             hidden: self.hide.as_ref().map(words).unwrap_or_default(),
         };
-        Ok(model.near(self.query(), n, &filter)?)
+        Ok(model.near_in(&app.job, self.query(), n, &filter)?)
+    }
+
+    /// The view's page of a word's sentences, with `n` on a page.
+    pub fn concordance(&self, app: &App, word: &str, n: usize) -> Result<Concordance, Failure> {
+        Limited::Lines.check(n, MAX_WORDS)?;
+        if app.rights.is_visitor() {
+            Limited::VisitorsLines.check(self.page().saturating_mul(n), visitors::MAX_LINES)?;
+        }
+        let corpus = app.explorer.corpus(self.model.as_deref())?;
+        Ok(ciyi::concordance(&corpus, word, self.page(), n)?)
     }
 
     pub fn camera(&self) -> Camera {

@@ -16,12 +16,15 @@ pub struct Serve {
     /// 0 picks any free port [default: 8720, or any if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// The token for private things, on loopback too [default: a new one, where one is needed]
+    /// The owner's token, which private things then need on loopback too [default: a new one]
     #[arg(long, env = "CIYI_TOKEN", hide_env_values = true)]
     token: Option<String>,
     /// Let anyone have these without the token: wordnet, corpus, downloads
     #[arg(long, value_delimiter = ',', value_name = "WHAT")]
     public: Vec<Private>,
+    /// Print a link that lets its holder review under this name; repeat it for each reviewer
+    #[arg(long = "reviewer", value_name = "NAME")]
+    reviewers: Vec<String>,
 }
 
 impl Serve {
@@ -31,6 +34,7 @@ impl Serve {
             port,
             token,
             public,
+            reviewers,
         } = self;
         let server = Server::bind(
             context.workspace.clone(),
@@ -39,6 +43,7 @@ impl Serve {
                 port,
                 token,
                 public,
+                reviewers,
             },
         )?;
         serve(server, context)
@@ -73,7 +78,7 @@ impl Demo {
                 ..Options::default()
             },
         )?;
-        if !self.no_open && open::that_detached(server.url()).is_err() {
+        if !self.no_open && open::that_detached(server.links().owner).is_err() {
             context
                 .job
                 .warn("no browser could be opened; open the address yourself");
@@ -83,9 +88,16 @@ impl Demo {
 }
 
 fn serve(server: Server, Context { job, out, .. }: &mut Context) -> Result<()> {
-    let address = serde_json::json!({ "url": server.url() });
-    out.print(&address, |_| {
-        format!("Serving on {} (Ctrl-C stops it)", server.url())
+    let links = server.links();
+    out.print(&links, |links| {
+        let mut text = format!("Serving on {} (Ctrl-C stops it)\n", links.url);
+        if links.owner != links.url {
+            text += &format!("Through a proxy, or as another user: {}\n", links.owner);
+        }
+        for reviewer in &links.reviewers {
+            text += &format!("For {}: {}\n", reviewer.name, reviewer.url);
+        }
+        text
     })?;
     out.flush()?;
     server.run(job)

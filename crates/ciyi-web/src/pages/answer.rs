@@ -9,9 +9,9 @@ use maud::{Markup, html};
 use super::search::model_label;
 use super::thousands;
 use crate::access::Private;
+use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
-use crate::server::App;
 use crate::view::{DEFAULT_WORDS, View};
 
 pub(crate) struct Answer<'a> {
@@ -24,7 +24,8 @@ pub(crate) struct Answer<'a> {
 impl<'a> Answer<'a> {
     pub fn new(app: &App, view: &'a View, model: Option<&str>) -> Result<Self, Failure> {
         let model = app.explorer.model(model)?;
-        let near = view.near(&model, DEFAULT_WORDS)?;
+        let near = view.near(app, &model, DEFAULT_WORDS)?;
+        app.job.check()?;
         let map = model.map(&near, view.dimensions())?;
         Ok(Self {
             view,

@@ -1,15 +1,16 @@
 //! The explorer: a query, its nearest words and their map, and its senses.
 
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::HeaderMap;
 use axum::response::Response;
-use ciyi::{Job, ModelInfo};
+use ciyi::{Error, Job, ModelInfo};
 use maud::{Markup, html};
 
 use super::layout::{Layout, Section, notice};
+use super::trouble::explain;
 use super::{Answer, search, senses, sentences, welcome};
+use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
-use crate::server::App;
 use crate::view::{Params, View};
 
 pub(crate) async fn explore(app: App, headers: HeaderMap, Params(view): Params<View>) -> Response {
@@ -51,7 +52,7 @@ fn results(app: &App, view: &View, models: &[ModelInfo], l: Language) -> Markup 
                 @for answer in answers {
                     @match answer {
                         Ok(answer) => (answer.render(app, l, compared)),
-                        Err(failure) => (trouble(failure.for_visitor(&app.rights), view, l)),
+                        Err(failure) => (trouble(app, &failure, view, l)),
                     }
                 }
             }
@@ -61,14 +62,17 @@ fn results(app: &App, view: &View, models: &[ModelInfo], l: Language) -> Markup 
     }
 }
 
-fn trouble(failure: Failure, view: &View, l: Language) -> Markup {
-    let Some(word) = &failure.word else {
+fn trouble(app: &App, failure: &Failure, view: &View, l: Language) -> Markup {
+    let Failure::Library(Error::UnknownWord {
+        word, suggestions, ..
+    }) = failure
+    else {
         let advice = l.t(
             "Type a word, several words, or words with + and − between them.",
             "请输入一个词、几个词，或用 + 和 − 连接的词。",
             "請輸入一個詞、幾個詞，或用 + 和 − 連接的詞。",
         );
-        let body = html! { p lang="en" { (failure.error) } @if failure.status == StatusCode::BAD_REQUEST { p { (advice) } } };
+        let body = html! { p { (explain(failure, &app.rights, l)) } @if matches!(failure, Failure::Library(Error::Invalid(_))) { p { (advice) } } };
         return notice(
             l.t(
                 "This query has no answer",
@@ -84,12 +88,12 @@ fn trouble(failure: Failure, view: &View, l: Language) -> Markup {
         format!("這個模型裡沒有「{word}」"),
     );
     let body = html! {
-        @if failure.suggestions.is_empty() {
+        @if suggestions.is_empty() {
             p { (l.t("Check its spelling, try a shorter word, or choose another model.", "请检查写法、换一个较短的词，或选择别的模型。", "請檢查寫法、換一個較短的詞，或選擇別的模型。")) }
         } @else {
             p { (l.t("It may be too rare, or be several words. Try one of these:", "它可能太少见，或者不止一个词。试试这些：", "它可能太少見，或者不只一個詞。試試這些：")) }
             p.chips {
-                @for suggestion in failure.suggestions.iter().map(|suggestion| view.show(suggestion)) {
+                @for suggestion in suggestions.iter().map(|suggestion| view.show(suggestion)) {
                     a href=(view.search(&view.query().replacen(word, &suggestion, 1))) { (suggestion) }
                 }
             }

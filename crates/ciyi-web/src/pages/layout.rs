@@ -14,6 +14,8 @@ pub(super) enum Section {
     Review,
     Discover,
     Report,
+    /// For a page that says why another cannot be shown.
+    None,
 }
 
 /// The reader's choices that hold across pages.
@@ -23,6 +25,7 @@ pub(super) struct Layout {
     theme: Option<&'static str>,
     section: Section,
     shows_wordnet: bool,
+    shows_corpus: bool,
 }
 
 impl Layout {
@@ -35,6 +38,7 @@ impl Layout {
         Self {
             section,
             shows_wordnet: rights.allow(Private::Wordnet),
+            shows_corpus: rights.allow(Private::Corpus),
             language: language.unwrap_or_else(|| Language::of_browser(headers)),
             theme: ["light", "dark"]
                 .into_iter()
@@ -65,6 +69,8 @@ impl Layout {
                 l.t("Accuracy", "准确率", "準確率"),
             ),
         ];
+        let is_open =
+            |section| self.shows_wordnet && (section != Section::Discover || self.shows_corpus);
         html! {
             (DOCTYPE)
             html lang=(l.tag()) data-theme=[self.theme] {
@@ -80,7 +86,7 @@ impl Layout {
                     header.top {
                         a.brand href="/" { span.seal { (l.t("词义", "词义", "詞義")) } "ciyi" }
                         nav.sections {
-                            @for (section, path, label) in sections.into_iter().filter(|_| self.shows_wordnet) {
+                            @for (section, path, label) in sections.into_iter().filter(|&(section, ..)| is_open(section)) {
                                 a href=(path) aria-current=[(section == self.section).then_some("page")] { (label) }
                             }
                         }

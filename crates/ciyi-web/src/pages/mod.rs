@@ -8,6 +8,7 @@ mod search;
 mod senses;
 mod sentences;
 pub(crate) mod tag;
+pub(crate) mod trouble;
 mod welcome;
 
 pub(crate) use answer::Answer;

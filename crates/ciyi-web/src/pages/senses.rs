@@ -3,10 +3,10 @@
 use ciyi::{Error, Lexicon, Marked, Relation, SenseIndex};
 use maud::{Markup, html};
 
+use super::trouble::explain;
 use crate::access::Private;
-use crate::failure::Failure;
+use crate::app::App;
 use crate::language::Language;
-use crate::server::App;
 use crate::view::{View, address};
 
 const NEAREST: usize = 5;
@@ -26,14 +26,20 @@ pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> 
                 "想在这里看到义项，请运行 ",
                 "想在這裡看到義項，請執行 ",
             );
-            return html! { @if app.rights.is_owner { p.hint { (advice) code { "ciyi fetch cwn" } } } };
+            return html! { @if app.rights.is_owner() { p.hint { (advice) code { "ciyi fetch cwn" } } } };
         }
         Err(error) => {
-            return html! { p.hint { (Failure::from(error).for_visitor(&app.rights).error) } };
+            return html! { p.hint { (explain(&error.into(), &app.rights, l)) } };
         }
     };
     let linker = app.explorer.linker_of(review.clone()).ok();
     let lexicon = review.lexicon();
+    let can_edit = !app.rights.is_visitor();
+    let new_word = if app.rights.allow(Private::Corpus) {
+        "/discover"
+    } else {
+        "/define"
+    };
     let mut senses = Vec::new();
     for lemma in words.iter().flat_map(|word| lexicon.lookup(word)) {
         let new = lexicon.senses_of(lemma);
@@ -48,17 +54,17 @@ pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> 
     html! {
         section #senses {
             h2 { (l.t("Senses", "义项", "義項")) " " small { (lexicon.label()) } }
-            @if let ([word], true) = (words, app.rights.is_owner) {
+            @if let ([word], true) = (words, can_edit) {
                 @let (path, label) = match senses.first() {
                     Some(_) => ("/define", l.t("Add a sense", "添加义项", "新增義項")),
-                    None => ("/discover", l.t("Add this word", "收录这个词", "收錄這個詞")),
+                    None => (new_word, l.t("Add this word", "收录这个词", "收錄這個詞")),
                 };
                 a.tool.add href=(address(path, [("word", word)])) { (label) }
             }
             @if senses.is_empty() { p.hint { (l.t("The wordnet does not have this word.", "词网没有收录这个词。", "詞網沒有收錄這個詞。")) } }
             .senses {
                 @for (i, &sense) in senses.iter().enumerate() {
-                    (card(lexicon, sense, nearest.get(i).map_or(&[], Vec::as_slice), view, app.rights.is_owner, l))
+                    (card(lexicon, sense, nearest.get(i).map_or(&[], Vec::as_slice), view, can_edit, l))
                 }
             }
         }

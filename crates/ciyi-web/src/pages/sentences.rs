@@ -5,10 +5,11 @@ use ciyi::{Concordance, Error, Lexicon, Line, SenseUses};
 use maud::{Markup, html};
 
 use super::thousands;
+use super::trouble::explain;
 use crate::access::Private;
+use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
-use crate::server::App;
 use crate::view::View;
 
 const PAGE: usize = 10;
@@ -22,17 +23,16 @@ pub(super) fn section(app: &App, view: &View, word: &str, l: Language) -> Markup
         .then(|| panel(app, view, word, l))
     {
         Some(Ok(panel)) => panel,
-        None | Some(Err(Error::Missing(_))) => html! {},
-        Some(Err(error)) => {
-            html! { p.hint { (Failure::from(error).for_visitor(&app.rights).error) } }
+        None | Some(Err(Failure::Library(Error::Missing(_)))) => html! {},
+        Some(Err(failure)) => {
+            html! { p.hint { (explain(&failure, &app.rights, l)) } }
         }
     }
 }
 
-fn panel(app: &App, view: &View, word: &str, l: Language) -> ciyi::Result<Markup> {
-    let corpus = app.explorer.corpus(view.model.as_deref())?;
-    let page = view.page.unwrap_or(1).max(1);
-    let found = ciyi::concordance(&corpus, word, page, PAGE)?;
+fn panel(app: &App, view: &View, word: &str, l: Language) -> Result<Markup, Failure> {
+    let page = view.page();
+    let found = view.concordance(app, word, PAGE)?;
     let linker = app
         .rights
         .allow(Private::Wordnet)
@@ -62,7 +62,7 @@ fn panel(app: &App, view: &View, word: &str, l: Language) -> ciyi::Result<Markup
                 }
             }
             @match by_sense {
-                Some(linker) => (groups(app, linker.lexicon(), &linker.uses(&corpus, word, &ciyi::Job::default())?, word, l)),
+                Some(linker) => (groups(app, linker.lexicon(), &linker.uses(&*app.explorer.corpus(view.model.as_deref())?, word, &app.job)?, word, l)),
                 None => (concordance(&found, view, l)),
             }
         }
@@ -102,7 +102,7 @@ fn groups(app: &App, lexicon: &Lexicon, groups: &[SenseUses], word: &str, l: Lan
                             Some(sense) => a href={ "#sense-" (sense.id) } { span.tag { (number + 1) } " " (sense.definition) },
                             None => {
                                 (l.t("Far from every sense: perhaps a new one", "远离所有义项：可能是新义", "遠離所有義項：可能是新義"))
-                                @if app.rights.is_owner {
+                                @if !app.rights.is_visitor() {
                                     @let examples: Vec<_> = first.iter().map(|line| line.marked().to_string()).collect();
                                     @let query = serde_urlencoded::to_string([("word", word), ("examples", &examples.join("\n"))]).unwrap_or_default();
                                     " " a.tool href={ "/define?" (query) } { (l.t("Define it", "添加义项", "新增義項")) }

@@ -2,30 +2,27 @@
 
 use axum::http::HeaderMap;
 use axum::response::Response;
-use ciyi::{Lexicon, Stage, Tagged};
+use ciyi::{Lexicon, Tagged};
 use maud::{Markup, html};
 
 use super::layout::{Layout, Section};
-use super::review::trouble;
+use super::trouble::nothing_to_show;
 use crate::access::Private;
+use crate::app::App;
+use crate::failure::{Failure, Limited};
 use crate::language::Language;
-use crate::server::App;
 use crate::view::{Params, View};
 
 /// A long paragraph, which takes well under a second.
 const MAX_CHARS: usize = 1000;
 
-pub(crate) fn tagged(app: &App, text: &str) -> ciyi::Result<Vec<Tagged>> {
-    if text.chars().count() > MAX_CHARS {
-        return Err(ciyi::Error::Invalid(format!(
-            "a text has at most {MAX_CHARS} characters here; tag a longer one with `ciyi senses tag`"
-        )));
-    }
+pub(crate) fn tagged(app: &App, text: &str) -> Result<Vec<Tagged>, Failure> {
+    Limited::TextChars.check(text.chars().count(), MAX_CHARS)?;
     Ok(app
         .explorer
         .linker()?
         .tagger()?
-        .tag(&[text], &Stage::default())?
+        .tag(&[text], &app.job.silent_stage())?
         .concat())
 }
 
@@ -52,7 +49,7 @@ pub(crate) async fn page(app: App, headers: HeaderMap, Params(view): Params<View
                 @if let Some(language) = view.lang { input type="hidden" name="lang" value=(language.tag()); }
                 button.primary { (l.t("Explain", "解析", "解析")) }
             }
-            @if view.q.is_some() { (result().unwrap_or_else(|error| trouble(app, error, l))) } @else {
+            @if view.q.is_some() { (result().unwrap_or_else(|failure| nothing_to_show(&failure, &app.rights, l))) } @else {
                 p.chips.switches { span { (l.t("For example:", "例如：", "例如：")) } a href=(view.url("/tag", |view| view.q = Some(sample.into()))) lang="zh" { (sample) } }
             }
         };

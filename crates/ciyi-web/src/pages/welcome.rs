@@ -7,8 +7,8 @@ use super::layout::notice;
 use super::search::model_label;
 use super::thousands;
 use crate::access::Private;
+use crate::app::App;
 use crate::language::Language;
-use crate::server::App;
 use crate::view::View;
 
 pub(super) fn no_models(l: Language) -> Markup {

@@ -1,11 +1,12 @@
 //! A card's buttons. Each says all that it would log and change.
 
-use ciyi::{Answer, Author, Proposal, Request, Review, Status, Undo, Verdict};
-use maud::{Markup, html};
+use ciyi::{Answer, Author, Outcome, Proposal, Request, Review, Status, Undo, Verdict};
+use maud::{Markup, Render, html};
 
 use super::card::Card;
 use super::phrases;
 use crate::language::Language;
+use crate::pages::trouble::explain;
 
 /// Stands for a reviewer who has not given a name yet, and so has said nothing.
 const NEWCOMER: &str = "\u{FFFC}";
@@ -17,7 +18,7 @@ struct Choice {
     answer: Answer,
 }
 
-fn key_button(action: &str, key: &str, label: &str, lines: &[String]) -> Markup {
+fn key_button(action: &str, key: &str, label: &str, lines: &[impl Render]) -> Markup {
     html! {
         button.primary[key == "a"] name="action" value=(action) data-key=(key) {
             span { kbd { (key) } (label) }
@@ -157,27 +158,28 @@ impl Card<'_> {
         };
         let request = Request::Judge(Proposal::new(self.ids(card), choice.answer.clone()));
         let preview = self.review().preview(&author, &request);
-        let warnings = preview.iter().flat_map(|outcome| outcome.warnings.clone());
-        let warnings: Vec<_> = warnings.collect();
         let lines = match preview {
-            Err(refusal) => vec![refusal.to_string()],
-            Ok(outcome) if outcome.is_repeat => {
-                vec![
-                    l.t("you have said so", "你已这样判断", "你已這樣判斷")
-                        .into(),
-                ]
-            }
-            // The label says what is logged, unless there are two pairs to tell apart.
-            Ok(outcome) if outcome.decisions.len() == 1 && self.shown == self.pair => {
-                phrases::effects(&outcome.effects, l)
-            }
-            Ok(outcome) => phrases::outcome(&outcome, l),
+            Ok(outcome) => self.consequences(&outcome),
+            Err(error) => vec![explain(&error.into(), self.rights, l)],
         };
-        key_button(
-            action,
-            choice.key,
-            choice.label,
-            &[lines, warnings].concat(),
-        )
+        key_button(action, choice.key, choice.label, &lines)
+    }
+
+    fn consequences(&self, outcome: &Outcome) -> Vec<Markup> {
+        let l = self.l;
+        let lines = if outcome.is_repeat {
+            vec![
+                l.t("you have said so", "你已这样判断", "你已這樣判斷")
+                    .into(),
+            ]
+        } else if outcome.decisions.len() == 1 && self.shown == self.pair {
+            // The label says what is logged, unless there are two pairs to tell apart.
+            phrases::effects(&outcome.effects, l)
+        } else {
+            phrases::outcome(outcome, l)
+        };
+        let warnings = outcome.warnings.iter();
+        let warnings = warnings.map(|warning| html! { span lang="en" { (warning) } });
+        lines.iter().map(Render::render).chain(warnings).collect()
     }
 }

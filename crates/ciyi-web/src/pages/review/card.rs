@@ -5,6 +5,7 @@ use maud::{Markup, html};
 
 use super::place::Place;
 use super::{address, phrases};
+use crate::access::Rights;
 use crate::language::Language;
 use crate::pages::senses::example;
 use crate::view::View;
@@ -18,6 +19,7 @@ pub(super) struct Card<'a> {
     pub here: &'a Place,
     /// The name of someone who may review, which is empty until they give it.
     pub reviewer: Option<&'a str>,
+    pub rights: &'a Rights,
     pub l: Language,
 }
 
@@ -127,7 +129,7 @@ impl Card<'_> {
                     @if let Some(cycle) = cycle {
                         li { (l.t("Held back, as it would close a cycle: ", "暂缓，因为会形成循环：", "暫緩，因為會形成循環：")) (cycle) }
                     }
-                    @if has_others {
+                    @if has_others && self.rights.is_owner() {
                         li { label {
                             input type="checkbox" name="settles" value="true" checked[settles] data-key="t" data-href=(toggled.url());
                             " " kbd { "t" } (l.t("My verdict settles this", "以我的判断为准", "以我的判斷為準"))

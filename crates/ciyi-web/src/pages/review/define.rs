@@ -4,24 +4,30 @@ use axum::extract::rejection::{FormRejection, JsonRejection};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Form, Json};
-use ciyi::{Author, Definition, Lexicon, Outcome, Request, Review, SenseIndex, Wording};
+use ciyi::{Author, Definition, Error, Lexicon, Outcome, Request, Review, SenseIndex, Wording};
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::discover::Choice;
 use super::form::{Fields, found, tag_list};
-use super::{address, filled, reviewer, signed};
+use super::{address, filled};
 use crate::access::Private;
+use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section};
 use crate::pages::senses;
-use crate::server::App;
 use crate::view::{Params, View};
 
-fn page(layout: Layout, lexicon: &Lexicon, fields: &Fields, faults: &[String]) -> Markup {
+fn page(
+    app: &App,
+    layout: Layout,
+    lexicon: &Lexicon,
+    fields: &Fields,
+    faults: &[Failure],
+) -> Markup {
     let l = layout.language;
-    let form = fields.render(lexicon, faults, l);
+    let form = fields.render(app, lexicon, faults, l);
     if fields.inline {
         return form;
     }
@@ -36,6 +42,25 @@ fn page(layout: Layout, lexicon: &Lexicon, fields: &Fields, faults: &[String]) -
     layout.page(&fields.title(l), in_language, html! { (form) (tag_list()) })
 }
 
+/// The page of someone who has named neither a word nor a sense.
+fn which_word(layout: Layout) -> Markup {
+    let l = layout.language;
+    let title = l.t("Add a sense", "添加义项", "新增義項");
+    let prompt = l.t("The word to define", "要添加义项的词", "要新增義項的詞");
+    let form = html! {
+        form.box action="/define" {
+            input #q name="word" required autofocus lang="zh" autocomplete="off" placeholder=(prompt) aria-label=(prompt);
+            input type="hidden" name="lang" value=(l.tag());
+            button.primary { (title) }
+        }
+    };
+    layout.page(
+        title,
+        |other| address("/define", [("lang", other.tag())]),
+        form,
+    )
+}
+
 pub(crate) async fn edit(
     app: App,
     headers: HeaderMap,
@@ -44,7 +69,10 @@ pub(crate) async fn edit(
 ) -> Response {
     let layout = Layout::new(&headers, choice.lang, Section::Discover, &app.rights);
     let answer = move |app: &App| {
-        app.rights.require(Private::Wordnet)?;
+        app.rights.require_reviewer()?;
+        if filled(&asked.sense).or(filled(&asked.word)).is_none() {
+            return Ok(which_word(layout));
+        }
         let review = app.explorer.review()?;
         let lexicon = review.lexicon();
         let mut fields = match filled(&asked.sense) {
@@ -54,8 +82,8 @@ pub(crate) async fn edit(
                 ..Fields::of_new_sense(lexicon, &asked.word, &[])
             },
         };
-        fields.reviewer = reviewer(&headers);
-        Ok(page(layout, lexicon, &fields, &[]))
+        fields.reviewer = app.reviewer(&headers);
+        Ok(page(app, layout, lexicon, &fields, &[]))
     };
     app.answer(answer).await
 }
@@ -68,7 +96,7 @@ pub(crate) async fn hypernyms(
 ) -> Response {
     let answer = move |app: &App| {
         app.rights.require(Private::Wordnet)?;
-        let l = Language::of_browser(&headers);
+        let l = view.lang.unwrap_or_else(|| Language::of_browser(&headers));
         Ok(found(app.explorer.review()?.lexicon(), view.query(), "", l))
     };
     app.answer(answer).await
@@ -108,24 +136,22 @@ impl Fields {
 pub(crate) async fn define(
     app: App,
     headers: HeaderMap,
+    Params(choice): Params<Choice>,
     form: Result<Form<Fields>, FormRejection>,
 ) -> Response {
-    let layout = Layout::new(&headers, None, Section::Discover, &app.rights);
+    let layout = Layout::new(&headers, choice.lang, Section::Discover, &app.rights);
     let answer = move |app: &App| {
-        let Form(mut fields) = form.map_err(Failure::invalid)?;
+        let Form(mut fields) = form.map_err(Failure::wrong_body)?;
         // Without a script, Enter in the search box sends the whole form.
         if fields.find != fields.found && !fields.find.trim().is_empty() {
             let review = app.explorer.review()?;
             return Ok((
                 StatusCode::ACCEPTED,
-                page(layout, review.lexicon(), &fields, &[]),
+                page(app, layout, review.lexicon(), &fields, &[]),
             )
                 .into_response());
         }
-        let author = Author {
-            token: filled(&fields.once),
-            ..Author::named(&fields.reviewer)
-        };
+        let author = app.author(&fields.reviewer, &fields.once, false)?;
         let outcome = app
             .explorer
             .desk()?
@@ -135,19 +161,22 @@ pub(crate) async fn define(
         match outcome {
             Ok(outcome) => {
                 let sense = written(lexicon, &fields, &outcome);
-                Ok(signed(
+                Ok(app.signed(
                     &fields.reviewer,
                     saved(lexicon, sense, &fields, layout.language),
                 ))
             }
             // The form comes back with all that was typed into it.
             Err(error) => {
+                let mut clashes = fields.face_clashes(&review, &author);
+                clashes.retain(|clash| *clash != error.to_string());
                 let failure = Failure::from(error);
-                let mut faults = fields.face_clashes(&review, &author);
-                if !faults.contains(&failure.error) {
-                    faults.push(failure.error);
-                }
-                Ok((failure.status, page(layout, lexicon, &fields, &faults)).into_response())
+                let status = failure.status();
+                let clashes = clashes
+                    .into_iter()
+                    .map(|clash| Error::Invalid(clash).into());
+                let faults: Vec<_> = clashes.chain([failure]).collect();
+                Ok((status, page(app, layout, lexicon, &fields, &faults)).into_response())
             }
         }
     };
@@ -183,6 +212,7 @@ fn saved(lexicon: &Lexicon, sense: Option<SenseIndex>, fields: &Fields, l: Langu
 
 #[derive(Deserialize)]
 pub(crate) struct Signed {
+    #[serde(default)]
     reviewer: String,
     once: Option<String>,
     #[serde(flatten)]
@@ -191,11 +221,9 @@ pub(crate) struct Signed {
 
 pub(crate) async fn define_by_api(app: App, json: Result<Json<Signed>, JsonRejection>) -> Response {
     let answer = move |app: &App| {
-        let Json(signed) = json.map_err(Failure::invalid)?;
-        let author = Author {
-            token: signed.once,
-            ..Author::named(&signed.reviewer)
-        };
+        let Json(signed) = json.map_err(Failure::wrong_body)?;
+        let once = signed.once.unwrap_or_default();
+        let author = app.author(&signed.reviewer, &once, false)?;
         let outcome = app
             .explorer
             .desk()?

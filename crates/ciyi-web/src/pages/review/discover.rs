@@ -2,17 +2,17 @@
 
 use axum::http::HeaderMap;
 use axum::response::Response;
-use ciyi::{Discovery, Error, Job, Lexicon, lemmas_for};
+use ciyi::{Discovery, Error, Lexicon, lemmas_for};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
 use super::form::{Fields, tag_list};
-use super::{address, reviewer, trouble};
+use super::{address, nothing_to_show};
 use crate::access::Private;
+use crate::app::App;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section};
 use crate::pages::thousands;
-use crate::server::App;
 use crate::view::{Params, View};
 
 const LISTED: usize = 120;
@@ -43,11 +43,10 @@ pub(crate) async fn discover(
         app.rights.require(Private::Corpus)?;
         let l = layout.language;
         let body = match &choice.word {
-            Some(word) => forms(app, word.trim(), &reviewer(&headers), l),
+            Some(word) => forms(app, word.trim(), &app.reviewer(&headers), l),
             None => missing(app, &choice),
         };
-        let content =
-            html! { (tools(&choice, l)) (body.unwrap_or_else(|error| trouble(app, error, l))) };
+        let content = html! { (tools(&choice, l)) (body.unwrap_or_else(|error| nothing_to_show(&error.into(), &app.rights, l))) };
         let in_language = |other| choice.url(|choice| choice.lang = Some(other));
         Ok(layout.page(l.t("New words", "新词", "新詞"), in_language, content))
     };
@@ -106,7 +105,7 @@ fn discovery(app: &App, word: &str) -> ciyi::Result<Option<Discovery>> {
         let corpus = app.explorer.corpus(None)?;
         app.explorer
             .linker()?
-            .discover(&corpus, &[word.into()], &Job::default())
+            .discover(&corpus, &[word.into()], &app.job)
     };
     match discover() {
         Err(Error::Missing(_) | Error::UnknownWord { .. }) => Ok(None),
@@ -129,8 +128,14 @@ fn forms(app: &App, word: &str, reviewer: &str, l: Language) -> ciyi::Result<Mar
             a href=(View::default().search(word)) { (name) }
             @if let Some(found) = &found { small { (thousands(found.missing.count)) } }
         } }
-        @for fields in forms { (Fields { reviewer: reviewer.into(), ..fields }.render(lexicon, &[], l)) }
-        (tag_list())
+        @if !app.rights.is_visitor() {
+            @for fields in forms { (Fields { reviewer: reviewer.into(), ..fields }.render(app, lexicon, &[], l)) }
+            (tag_list())
+        } @else if found.is_some() {
+            .senses { @for fields in forms { (fields.render_suggestion(lexicon, l)) } }
+        } @else {
+            p.hint { (l.t("The corpus suggests no sense of this word.", "语料中找不到这个词的义项。", "語料中找不到這個詞的義項。")) }
+        }
     })
 }
 

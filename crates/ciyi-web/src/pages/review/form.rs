@@ -1,14 +1,19 @@
 //! The form that adds or corrects a sense.
 
 use ciyi::{
-    Hypernym, IdPair, Lexicon, Relation, Sense, SenseIndex, SensePair, TAGS, Wording, lemmas_for,
+    Hypernym, IdPair, Lexicon, Marked, Relation, Sense, SenseIndex, SensePair, TAGS, Wording,
+    lemmas_for,
 };
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
 use super::place::Place;
-use super::{name_field, refusal, token_field};
+use super::{address, refusal, token_field};
+use crate::app::App;
+use crate::failure::Failure;
 use crate::language::Language;
+use crate::pages::senses::example;
+use crate::view::View;
 
 /// What a new sense is, unless a hypernym says otherwise.
 const USUAL_TAG: &str = "Na";
@@ -99,7 +104,7 @@ impl Fields {
     }
 
     /// `faults` say why it has come back.
-    pub fn render(&self, lexicon: &Lexicon, faults: &[String], l: Language) -> Markup {
+    pub fn render(&self, app: &App, lexicon: &Lexicon, faults: &[Failure], l: Language) -> Markup {
         let sense = lexicon.index_of(&self.sense);
         let lemmas = lemmas_for(lexicon, &self.word);
         let carried = [
@@ -110,9 +115,9 @@ impl Fields {
             ("heading", &self.heading),
         ];
         html! {
-            form.card.define method="post" action="/define" {
+            form.card.define method="post" action=(address("/define", [("lang", l.tag())])) {
                 h2 { @if self.heading.is_empty() { (self.title(l)) } @else { (self.heading) } }
-                @for fault in faults { (refusal(fault, l)) }
+                @for fault in faults { (refusal(fault, &app.rights, l)) }
                 @for (name, value) in carried { input type="hidden" name=(name) value=(value); }
                 (token_field())
                 @if sense.is_none() && lemmas.len() > 1 {
@@ -138,7 +143,7 @@ impl Fields {
                 (self.picker(lexicon, l))
                 .signature {
                     label { (l.t("Tags", "词类", "詞類")) input name="pos" size="6" value=(self.pos) list="tags" autocomplete="off"; }
-                    (name_field(&self.reviewer, l))
+                    (app.name_field(&self.reviewer, l))
                     button.primary { (l.t("Accept", "接受", "接受")) }
                 }
                 p.warning hidden {
@@ -148,8 +153,29 @@ impl Fields {
         }
     }
 
+    /// What the form would suggest, for someone who cannot send it.
+    pub fn render_suggestion(&self, lexicon: &Lexicon, l: Language) -> Markup {
+        let view = View::default();
+        html! {
+            article.card.sense lang="zh" {
+                h3 { (self.heading) }
+                ul.examples { @for line in self.examples.lines() { li { (example(&Marked::parse(line), &view)) } } }
+                dl.relations {
+                    dt { (l.t("Perhaps a kind of", "可能的上位义项", "可能的上位義項")) }
+                    dd { @for sense in self.offers().iter().filter_map(|offer| lexicon.sense(&offer.sense)) {
+                        a href=(address("/sense", [("id", &sense.id)])) title=(sense.definition) { (sense.lemma) }
+                    } }
+                }
+            }
+        }
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        serde_json::from_str(&self.offered).unwrap_or_default()
+    }
+
     fn picker(&self, lexicon: &Lexicon, l: Language) -> Markup {
-        let offers: Vec<Offer> = serde_json::from_str(&self.offered).unwrap_or_default();
+        let offers = self.offers();
         let legend = match self.sense.is_empty() {
             true => l.t("It is a kind of", "上位义项", "上位義項"),
             false => l.t("Add a hypernym", "添加上位义项", "新增上位義項"),

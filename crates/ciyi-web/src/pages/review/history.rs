@@ -8,15 +8,14 @@ use ciyi::{Author, Logged, Request, Review, Undo};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    address, filled, name_field, phrases, refusal, reviewer, signed, token_field, trouble,
-};
+use super::{address, filled, nothing_to_show, phrases, refusal, token_field};
 use crate::access::Private;
+use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section, notice};
 use crate::pages::senses;
-use crate::server::App;
+use crate::pages::trouble::explain;
 use crate::view::{Params, View};
 
 /// A head such as 人 has thousands of entries. `relations log --sense` lists them all.
@@ -49,7 +48,7 @@ pub(crate) async fn sense_page(
     Params(subject): Params<Subject>,
 ) -> Response {
     let layout = Layout::new(&headers, subject.lang, Section::Review, &app.rights);
-    app.answer(move |app| render(app, layout, &subject, &reviewer(&headers), None))
+    app.answer(move |app| render(app, layout, &subject, &app.reviewer(&headers), None))
         .await
 }
 
@@ -61,27 +60,24 @@ pub(crate) async fn undo_on_sense_page(
 ) -> Response {
     let layout = Layout::new(&headers, subject.lang, Section::Review, &app.rights);
     let answer = move |app: &App| {
-        let Form(submission) = form.map_err(Failure::invalid)?;
-        let name = &submission.reviewer;
+        let Form(submission) = form.map_err(Failure::wrong_body)?;
+        let author = app.author(&submission.reviewer, &submission.once, false)?;
+        let name = &author.reviewer;
         let request = match (filled(&submission.undo), filled(&submission.redo)) {
             (Some(batch), _) => Request::Undo(Undo::Batch(batch)),
             (None, Some(batch)) => Request::Redo(Some(batch)),
             // Only the name was given, to be shown that reviewer's buttons.
-            (None, None) => return Ok(signed(name, Redirect::to(&address("/sense", &subject)))),
-        };
-        let author = Author {
-            token: filled(&submission.once),
-            ..Author::named(name)
+            (None, None) => return Ok(app.signed(name, Redirect::to(&address("/sense", &subject)))),
         };
         match app.explorer.desk()?.act(&author, &request) {
             Ok(outcome) => {
                 subject.done = outcome.decisions.first().map(|event| event.batch.clone());
-                Ok(signed(name, Redirect::to(&address("/sense", &subject))))
+                Ok(app.signed(name, Redirect::to(&address("/sense", &subject))))
             }
             Err(error) => {
                 let failure = Failure::from(error);
-                let page = render(app, layout, &subject, name, Some(&failure.error))?;
-                Ok((failure.status, page).into_response())
+                let page = render(app, layout, &subject, name, Some(&failure))?;
+                Ok((failure.status(), page).into_response())
             }
         }
     };
@@ -93,14 +89,14 @@ fn render(
     layout: Layout,
     subject: &Subject,
     reviewer: &str,
-    fault: Option<&str>,
+    fault: Option<&Failure>,
 ) -> Result<Markup, Failure> {
     app.rights.require(Private::Wordnet)?;
     let l = layout.language;
-    let is_owner = app.rights.is_owner;
+    let may_review = !app.rights.is_visitor();
     let review = app.explorer.review()?;
     let lexicon = review.lexicon();
-    let history = if is_owner {
+    let history = if may_review {
         review.history(&subject.id)
     } else {
         Vec::new()
@@ -110,22 +106,25 @@ fn render(
         ..subject.clone()
     };
     let content = html! {
-        @if let Some(fault) = fault { (refusal(fault, l)) }
-        @if let Some(batch) = subject.done.as_ref().filter(|_| is_owner) { (message(&review, batch, l)) }
+        @if let Some(fault) = fault { (refusal(fault, &app.rights, l)) }
+        @if let Some(batch) = subject.done.as_ref().filter(|_| may_review) { (message(&review, batch, l)) }
         .own {
             @match lexicon.require_sense(&subject.id) {
-                Ok(sense) => (senses::card(lexicon, sense, &[], &View::default(), is_owner, l)),
-                Err(error) if history.is_empty() => (trouble(app, error, l)),
+                Ok(sense) => (senses::card(lexicon, sense, &[], &View::default(), may_review, l)),
+                Err(error) if history.is_empty() => (nothing_to_show(&error.into(), &app.rights, l)),
                 Err(_) => p.hint { (l.t("The wordnet does not have this sense now.", "词网现在没有这个义项。", "詞網現在沒有這個義項。")) },
             }
-            @if is_owner {
+            @if may_review {
                 form #history.card method="post" action=(address("/sense", &here)) {
                     // Enter in the name must not count as the first undo.
                     button hidden {}
                     h2 { (l.t("History", "历史", "歷史")) }
                     (token_field())
-                    (entries(&review, &history, reviewer, l))
-                    .signature { (name_field(reviewer, l)) button { (l.t("Use this name", "使用这个名字", "使用這個名字")) } }
+                    (entries(app, &review, &history, reviewer, l))
+                    .signature {
+                        (app.name_field(reviewer, l))
+                        @if app.rights.is_owner() { button { (l.t("Use this name", "使用这个名字", "使用這個名字")) } }
+                    }
                 }
             }
         }
@@ -159,7 +158,7 @@ fn message(review: &Review, batch: &str, l: Language) -> Markup {
 }
 
 /// Newest first. A reviewer's own batches can be undone and redone.
-fn entries(review: &Review, history: &[&Logged], reviewer: &str, l: Language) -> Markup {
+fn entries(app: &App, review: &Review, history: &[&Logged], reviewer: &str, l: Language) -> Markup {
     let mut offered = Vec::new();
     let mut entry = |logged: &Logged| {
         let event = &logged.event;
@@ -172,7 +171,7 @@ fn entries(review: &Review, history: &[&Logged], reviewer: &str, l: Language) ->
             li.undone[logged.is_undone && !event.is_about_a_batch()] {
                 time datetime=(event.time) { (time.replace('T', " ")) " UTC" }
                 span { strong { (event.reviewer) } " " (phrases::event(event, l)) " " small { (event.note) } }
-                @if is_offered { (button(review, logged, offered.len() <= PREVIEWED, l)) }
+                @if is_offered { (button(app, review, logged, offered.len() <= PREVIEWED, l)) }
             }
         }
     };
@@ -187,7 +186,7 @@ fn entries(review: &Review, history: &[&Logged], reviewer: &str, l: Language) ->
     }
 }
 
-fn button(review: &Review, logged: &Logged, has_preview: bool, l: Language) -> Markup {
+fn button(app: &App, review: &Review, logged: &Logged, has_preview: bool, l: Language) -> Markup {
     let batch = &logged.event.batch;
     let (name, label, request) = match logged.is_undone {
         true => (
@@ -211,9 +210,10 @@ fn button(review: &Review, logged: &Logged, has_preview: bool, l: Language) -> M
             others
                 .into_iter()
                 .chain(phrases::effects(&outcome.effects, l))
+                .map(|line| html! { (line) })
                 .collect()
         }
-        Some(Err(refusal)) => vec![refusal.to_string()],
+        Some(Err(error)) => vec![explain(&error.into(), &app.rights, l)],
         None => Vec::new(),
     };
     html! { button name=(name) value=(batch) { span { (label) } @for line in lines { small { (line) } } } }

@@ -8,22 +8,23 @@ use maud::{Markup, html};
 use super::buttons::undo_buttons;
 use super::card::Card;
 use super::place::Place;
-use super::{address, name_field, phrases, refusal, reviewer, token_field, trouble};
+use super::{address, nothing_to_show, phrases, refusal, token_field};
 use crate::access::Private;
+use crate::app::App;
 use crate::downloads::attachment;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section, notice};
 use crate::pages::thousands;
-use crate::server::App;
 use crate::view::Params;
+use crate::visitors;
 
 /// What a reviewer has typed, and why it was refused if it was.
 #[derive(Default)]
 pub(super) struct Draft {
     pub reviewer: String,
     pub note: String,
-    pub refusal: Option<String>,
+    pub refusal: Option<Failure>,
 }
 
 /// The parts of the page that differ from card to card.
@@ -41,7 +42,7 @@ pub(crate) async fn page(app: App, headers: HeaderMap, Params(place): Params<Pla
     let layout = Layout::new(&headers, place.lang, Section::Review, &app.rights);
     let answer = move |app: &App| {
         let draft = Draft {
-            reviewer: reviewer(&headers),
+            reviewer: app.reviewer(&headers),
             ..Draft::default()
         };
         render(app, layout, &place, &draft)
@@ -57,8 +58,8 @@ pub(super) fn render(
 ) -> Result<Markup, Failure> {
     app.rights.require(Private::Wordnet)?;
     let l = layout.language;
-    let parts = parts(app, place, &draft.reviewer, l).unwrap_or_else(|error| Parts {
-        subject: trouble(app, error, l),
+    let parts = parts(app, place, &draft.reviewer, l).unwrap_or_else(|failure| Parts {
+        subject: nothing_to_show(&failure, &app.rights, l),
         here: place.clone(),
         ..Parts::default()
     });
@@ -79,17 +80,17 @@ pub(super) fn render(
             // Enter in the note must not count as the first verdict.
             button disabled hidden {}
             #subject data-part { (token_field()) (parts.subject) }
-            @if app.rights.is_owner {
+            @if !app.rights.is_visitor() {
                 .signature {
                     label {
                         kbd { "n" } (l.t("Note", "备注", "備註"))
                         input name="note" value=(draft.note) data-key="n" maxlength="2000" autocomplete="off";
                     }
-                    (name_field(&draft.reviewer, l))
+                    (app.name_field(&draft.reviewer, l))
                 }
             }
             #message data-part aria-live="polite" {
-                @if let Some(reason) = &draft.refusal { (refusal(reason, l)) } @else { (parts.message) }
+                @if let Some(reason) = &draft.refusal { (refusal(reason, &app.rights, l)) } @else { (parts.message) }
             }
         }
         #evidence.evidence data-part { (parts.evidence) }
@@ -102,7 +103,7 @@ pub(super) fn render(
     Ok(layout.page(l.t("Review", "审核", "審核"), in_language, content))
 }
 
-fn parts(app: &App, place: &Place, reviewer: &str, l: Language) -> ciyi::Result<Parts> {
+fn parts(app: &App, place: &Place, reviewer: &str, l: Language) -> Result<Parts, Failure> {
     let queues = app.explorer.queues()?;
     let review = queues.review();
     let lexicon = review.lexicon();
@@ -126,14 +127,14 @@ fn parts(app: &App, place: &Place, reviewer: &str, l: Language) -> ciyi::Result<
         here: place.clone(),
         ..Parts::default()
     };
-    if let Some(batch) = place.done.as_ref().filter(|_| app.rights.is_owner) {
+    if let Some(batch) = place.done.as_ref().filter(|_| !app.rights.is_visitor()) {
         parts.message = message(review, batch, l);
     }
     let Some(pair) = pair else {
         let skipped = queue.map_or(0, |queue| queue.cards.len());
         parts.subject = html! {
             (no_card(place, skipped, l))
-            @if app.rights.is_owner { .verdicts.moves { (undo_buttons(review, reviewer, l)) } }
+            @if !app.rights.is_visitor() { .verdicts.moves { (undo_buttons(review, reviewer, l)) } }
         };
         return Ok(parts);
     };
@@ -141,17 +142,19 @@ fn parts(app: &App, place: &Place, reviewer: &str, l: Language) -> ciyi::Result<
     parts.here = place
         .at(&IdPair::of(lexicon, pair))
         .picking(&IdPair::of(lexicon, shown));
-    parts.here.settle = place.settle;
+    parts.here.settle = place.settle.filter(|_| app.rights.is_owner());
     parts.here.done = place.done.clone();
     let card = Card {
         queues: &queues,
         pair,
         shown,
         here: &parts.here,
-        reviewer: app.rights.is_owner.then_some(reviewer),
+        reviewer: (!app.rights.is_visitor()).then_some(reviewer),
+        rights: &app.rights,
         l,
     };
     parts.subject = card.render();
+    app.job.check()?;
     // A dispute can be settled without sense vectors.
     parts.evidence = match app.explorer.linker_of(review.clone()) {
         Err(Error::Missing(_)) => Markup::default(),
@@ -161,7 +164,7 @@ fn parts(app: &App, place: &Place, reviewer: &str, l: Language) -> ciyi::Result<
 }
 
 /// The link that two words have, or else their likeliest.
-fn first_by_hand(app: &App, queues: &Queues, place: &Place) -> ciyi::Result<SensePair> {
+fn first_by_hand(app: &App, queues: &Queues, place: &Place) -> Result<SensePair, Failure> {
     let lexicon = queues.review().lexicon();
     let word = place.word.as_deref().unwrap_or_default();
     let head = place.head.as_deref().unwrap_or_default();
@@ -174,11 +177,7 @@ fn first_by_hand(app: &App, queues: &Queues, place: &Place) -> ciyi::Result<Sens
             .ok()
     });
     let linked = pairs.clone().find(|&pair| lexicon.has_hypernym(pair));
-    linked.or(pairs.clone().next()).ok_or_else(|| {
-        Error::Invalid(format!(
-            "{word} has only one sense to link; give another head"
-        ))
-    })
+    linked.or(pairs.clone().next()).ok_or(Failure::OnlyOneSense)
 }
 
 fn progress(review: &Review, queue: &Queue, place: &Place, l: Language) -> Markup {
@@ -340,8 +339,9 @@ pub(crate) async fn sheet(app: App, Params(place): Params<Place>) -> Response {
     let answer = move |app: &App| {
         app.rights.require(Private::Wordnet)?;
         let queues = app.explorer.queues()?;
-        let mut cards = queues.cards(&place.filter(), None)?;
-        if !app.rights.is_owner {
+        let most = app.rights.is_visitor().then_some(visitors::MAX_CARDS);
+        let mut cards = queues.cards(&place.filter(), most)?;
+        if app.rights.is_visitor() {
             cards.iter_mut().for_each(|card| card.verdicts.clear());
         }
         let sheet = review_sheet(queues.review().lexicon(), &cards);

@@ -7,12 +7,12 @@ use ciyi::{Accuracy, Band, Column, Marked, Method, ReviewedAccuracy, Study};
 use maud::{Markup, html};
 
 use super::discover::Choice;
-use super::{address, trouble};
+use super::{address, nothing_to_show};
 use crate::access::Private;
+use crate::app::App;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section};
 use crate::pages::senses::example;
-use crate::server::App;
 use crate::view::{Params, View};
 
 /// Enough for a morning's work; `senses study` lists them all.
@@ -34,7 +34,7 @@ pub(crate) async fn report(
                 .study()
                 .and_then(|study| grouping(app, &study, l)),
         ];
-        let content = html! { .report { @for part in parts { (part.unwrap_or_else(|error| trouble(app, error, l))) } } };
+        let content = html! { .report { @for part in parts { (part.unwrap_or_else(|error| nothing_to_show(&error.into(), &app.rights, l))) } } };
         Ok(layout.page(
             l.t("Accuracy", "准确率", "準確率"),
             |other| address("/report", [("lang", other.tag())]),

@@ -4,15 +4,15 @@ use axum::extract::rejection::{FormRejection, JsonRejection};
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Form, Json};
-use ciyi::{Answer, Author, IdPair, Outcome, Proposal, Request, Undo, Verdict};
+use ciyi::{Answer, IdPair, Outcome, Proposal, Request, Undo, Verdict};
 use serde::Deserialize;
 
+use super::filled;
 use super::place::Place;
 use super::queue::{Draft, render};
-use super::{filled, signed};
+use crate::app::App;
 use crate::failure::Failure;
 use crate::pages::layout::{Layout, Section};
-use crate::server::App;
 use crate::view::Params;
 
 #[derive(Default, Deserialize)]
@@ -55,10 +55,11 @@ impl Submission {
     }
 
     /// `undo` is what that means when it names no batch.
-    fn request(&self, undo: Undo) -> Result<Request, Failure> {
+    fn request(&self, app: &App, undo: Undo) -> Result<Request, Failure> {
         let answer = match self.action.as_str() {
             "undo" => {
-                let is_theirs = self.undo_by.is_empty() || self.undo_by == self.reviewer.trim();
+                let is_theirs =
+                    self.undo_by.is_empty() || self.undo_by == app.name_for(&self.reviewer);
                 let batch = filled(&self.undo).filter(|_| is_theirs);
                 return Ok(Request::Undo(batch.map_or(undo, Undo::Batch)));
             }
@@ -66,16 +67,11 @@ impl Submission {
             "reverse" => Answer::Reverse,
             "move" => Answer::Instead(self.pair()),
             "both" => Answer::AsWell(self.pair()),
-            verdict => Answer::Verdict(verdict.parse().map_err(|_| {
-                Failure::invalid(
-                    "the action is accept, reject, not-a-kind, synonyms, reverse, move, both, undo or redo",
-                )
-            })?),
+            verdict => Answer::Verdict(verdict.parse().map_err(|_| Failure::WrongAction)?),
         };
         let (card, confidence) = match answer {
             Answer::Instead(_) | Answer::AsWell(_) if self.old_hyponym.is_empty() => {
-                let advice = "name the link or the card as old_hyponym and old_hypernym";
-                return Err(Failure::invalid(advice));
+                return Err(Failure::NoCard);
             }
             Answer::Instead(_) | Answer::AsWell(_) => (self.card(), self.old_confidence),
             Answer::Verdict(_) | Answer::Reverse => (self.pair(), self.confidence),
@@ -86,16 +82,12 @@ impl Submission {
             answer,
             confidence,
             note: self.note.clone(),
-            seen: seen.transpose().map_err(Failure::invalid)?,
+            seen: seen.transpose().map_err(Failure::wrong_body)?,
         }))
     }
 
     fn carry_out(&self, app: &App, request: &Request) -> Result<Outcome, Failure> {
-        let author = Author {
-            reviewer: self.reviewer.clone(),
-            settles: self.settles,
-            token: filled(&self.once),
-        };
+        let author = app.author(&self.reviewer, &self.once, self.settles)?;
         let desk = app.explorer.desk()?;
         Ok(desk.act_or_preview(&author, request, self.dry_run)?)
     }
@@ -136,9 +128,7 @@ fn unless_outdated(app: &App, request: &Request, outcome: Outcome) -> Result<Out
     if outcome.is_repeat && matches!(request, Request::Judge(_)) {
         let review = app.explorer.review()?;
         if !outcome.decisions.iter().all(|event| review.counts(event)) {
-            return Err(Failure::invalid(
-                "this page was sent before, and that verdict has been changed since; answer again",
-            ));
+            return Err(Failure::SentBefore);
         }
     }
     Ok(outcome)
@@ -152,22 +142,23 @@ pub(crate) async fn decide(
 ) -> Response {
     let layout = Layout::new(&headers, place.lang, Section::Review, &app.rights);
     let answer = move |app: &App| {
-        let Form(submission) = form.map_err(Failure::invalid)?;
-        let request = submission.request(Undo::LastVerdict)?;
+        let Form(submission) = form.map_err(Failure::wrong_body)?;
+        let request = submission.request(app, Undo::LastVerdict)?;
         let outcome = submission.carry_out(app, &request);
         match outcome.and_then(|outcome| unless_outdated(app, &request, outcome)) {
             Ok(outcome) => {
                 let next = submission.next(&place, &request, &outcome);
-                Ok(signed(&submission.reviewer, Redirect::to(&next.url())))
+                Ok(app.signed(&submission.reviewer, Redirect::to(&next.url())))
             }
             // The card comes back with all that was typed on it.
             Err(failure) => {
+                let status = failure.status();
                 let draft = Draft {
-                    reviewer: submission.reviewer,
+                    reviewer: app.name_for(&submission.reviewer),
                     note: submission.note,
-                    refusal: Some(failure.error),
+                    refusal: Some(failure),
                 };
-                Ok((failure.status, render(app, layout, &place, &draft)?).into_response())
+                Ok((status, render(app, layout, &place, &draft)?).into_response())
             }
         }
     };
@@ -179,12 +170,11 @@ pub(crate) async fn decide_by_api(
     json: Result<Json<Submission>, JsonRejection>,
 ) -> Response {
     let answer = move |app: &App| {
-        let Json(submission) = json.map_err(Failure::invalid)?;
+        let Json(submission) = json.map_err(Failure::wrong_body)?;
         if submission.action == "accept" && !submission.old_hyponym.is_empty() {
-            let advice = "with old_hyponym and old_hypernym, the action is move or both";
-            return Err(Failure::invalid(advice));
+            return Err(Failure::AcceptWithCard);
         }
-        let outcome = submission.carry_out(app, &submission.request(Undo::Last)?)?;
+        let outcome = submission.carry_out(app, &submission.request(app, Undo::Last)?)?;
         Ok(match submission.dry_run {
             true => Json(outcome).into_response(),
             false => Json(outcome.decisions).into_response(),
