@@ -19,7 +19,7 @@ pub(crate) struct Shared {
     /// For the owner and the reviewers.
     pub explorer: Arc<Explorer>,
     /// An explorer holds its locks for as long as it takes to open or work out a thing. Visitors
-    /// have their own, so that nobody else ever waits for a thread of low priority.
+    /// have their own, so that nobody else waits there for a thread of low priority.
     visitors_explorer: Arc<Explorer>,
     visitors_queue: Queue,
     pub downloads: Turns,

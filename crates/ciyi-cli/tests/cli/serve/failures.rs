@@ -58,7 +58,7 @@ fn a_failure_on_a_page_is_a_page_in_its_language() {
 
     let empty = server.send("GET", "/define", &owner);
     assert_eq!(empty.status, 200);
-    assert!(empty.body.contains("The word to define"));
+    assert!(empty.body.contains("Which word?"));
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn page(
 fn which_word(layout: Layout) -> Markup {
     let l = layout.language;
     let title = l.t("Add a sense", "添加义项", "新增義項");
-    let prompt = l.t("The word to define", "要添加义项的词", "要新增義項的詞");
+    let prompt = l.t("Which word?", "要添加义项的词", "要新增義項的詞");
     let form = html! {
         form.box action="/define" {
             input #q name="word" required autofocus lang="zh" autocomplete="off" placeholder=(prompt) aria-label=(prompt);
