@@ -21,8 +21,11 @@ class Client:
     def __init__(self, url: str) -> None:
         self.connection = HTTPConnection(urlsplit(url).netloc, timeout=60)
 
-    def get(self, path: str, **params: object) -> tuple[int, bytes]:
+    def send(self, path: str, **params: object) -> None:
         self.connection.request("GET", f"{path}?{urlencode(params)}")
+
+    def get(self, path: str, **params: object) -> tuple[int, bytes]:
+        self.send(path, **params)
         response = self.connection.getresponse()
         return response.status, response.read()
 
@@ -45,9 +48,11 @@ class Client:
 class Server(Client):
     """A running server, and a first connection to it."""
 
-    def __init__(self, url: str, pid: int) -> None:
-        super().__init__(url)
-        self.url, self.pid = url, pid
+    def __init__(self, links: Any, pid: int) -> None:
+        super().__init__(links["url"])
+        self.links = links
+        self.url: str = links["url"]
+        self.pid = pid
 
     def resident_bytes(self) -> int:
         return int(psutil.Process(self.pid).memory_info().rss)
@@ -64,7 +69,7 @@ def running(workspace: Path, *args: object) -> Iterator[Server]:
             line = process.stdout.readline()
             if not line:
                 raise RunError(f"`{' '.join(command)}` did not start")
-            with closing(Server(json.loads(line)["url"], process.pid)) as server:
+            with closing(Server(json.loads(line), process.pid)) as server:
                 yield server
         finally:
             process.kill()

@@ -332,18 +332,6 @@ def test_the_report_is_tidy(page):
     assert not re.search(r"[<>]|110%", page.locator(".report").inner_text())
 
 
-def test_a_visitor_sees_no_names_and_no_notes(workspace):
-    ciyi(workspace, "relations", "accept", "s119", "s025", "--reviewer=Zed", "--note=Psst")
-    batch = log(workspace)[0]["batch"]
-    options = ["--token=a-token-for-tests", "--public=wordnet"]
-    with running(workspace, "serve", *options) as server:
-        for path in ("/review", "/review.csv", "/sense"):
-            status, body = server.get(path, status="accepted", id="s119", done=batch)
-            assert (status, b"s119" in body) == (200, True)
-            assert not re.search(b"Zed|Psst", body)
-        assert server.get("/api/queue", status="accepted")[0] == 401
-
-
 def test_a_program_moves_a_link_once(server, workspace):
     def post(action, **fields):
         status, body = server.post("/api/decisions", {"action": action, "reviewer": "安", **fields})

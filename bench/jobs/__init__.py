@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from jobs import bindings, embed, files, load, maps, review, search, senses, train
+from jobs import bindings, embed, files, load, maps, review, search, senses, train, visitors
 from report import Row
 from setting import Setting
 
@@ -22,4 +22,5 @@ JOBS: dict[str, Callable[[Setting], list[Row]]] = {
     "tag": senses.tag,
     "discover": senses.discover,
     "review": review.run,
+    "visitors": visitors.run,
 }

@@ -27,10 +27,11 @@ REVIEWERS = ["甲", "乙", "丙"]
 TIMED_CARDS = 200
 
 
-def copy_of(setting: Setting, name: str) -> Path:
+def copy_of(setting: Setting, name: str, with_corpus: bool = False) -> Path:
     if not setting.workspace:
         raise RunError("name a workspace that has CWN's sense vectors with --workspace")
-    skipped = shutil.ignore_patterns("lock", "review.sqlite", "backups", "corpora")
+    corpora = [] if with_corpus else ["corpora"]
+    skipped = shutil.ignore_patterns("lock", "review.sqlite", "backups", *corpora)
     return shutil.copytree(setting.workspace, setting.scratch / name, False, skipped, os.link)
 
 
@@ -70,9 +71,11 @@ def fill(workspace: Path, links: list[Link], count: int) -> None:
 class Reviewer:
     """Sends each card's form as a browser does, and fetches the next card."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, token: str = "") -> None:
         self.connection = server.connection
-        self.headers = {"Cookie": "ciyi-reviewer=name=timed"}
+        self.headers = {"Cookie": f"ciyi-reviewer-{self.connection.port}=name=timed"}
+        if token:
+            self.headers["Authorization"] = f"Bearer {token}"
         self.page = self.fetch("/review")
         self.seconds: list[float] = []
 
