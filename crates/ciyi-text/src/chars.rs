@@ -1,11 +1,12 @@
 //! What each character is, and how it is written once normalised.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use ferrous_opencc::OpenCC;
+use ferrous_opencc::config::BuiltinConfig;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-
-use crate::script::{self, Script};
 
 /// Whether `c` is a Han character, in any plane.
 pub fn is_han(c: char) -> bool {
@@ -51,10 +52,10 @@ impl Facts {
         let plain = plain(c);
         let class = class(plain);
         let (folded, script) = match class {
-            Class::Han => script::fold(plain),
+            Class::Han => fold(plain),
             _ => (plain, Script::Both),
         };
-        let has_choices = script::choices(plain).is_some();
+        let has_choices = choices(plain).is_some();
         let bits = plain as u64
             | (folded as u64) << 24
             | (class as u64) << 48
@@ -134,5 +135,61 @@ fn class(c: char) -> Class {
         'ℹ' | '々' | 'Ⓐ'..='ⓩ' | '\u{1F100}'..='\u{1F1FF}' => Class::Other,
         _ if c.is_alphabetic() || c.is_ascii_digit() => Class::Alphanumeric,
         _ => Class::Other,
+    }
+}
+
+/// The script that a character belongs to.
+#[derive(Clone, Copy)]
+pub(crate) enum Script {
+    Both,
+    Simplified,
+    Traditional,
+}
+
+pub(crate) fn converter(config: BuiltinConfig) -> OpenCC {
+    OpenCC::from_config(config).expect("OpenCC's tables are built in")
+}
+
+static TO_SIMPLIFIED: LazyLock<[OpenCC; 3]> =
+    LazyLock::new(|| [BuiltinConfig::T2s, BuiltinConfig::Tw2s, BuiltinConfig::Hk2s].map(converter));
+
+/// The Simplified forms of a character that has two, the usual one first: 乾燥 is 干燥, but
+/// 乾隆 stays.
+pub(crate) fn choices(c: char) -> Option<[char; 2]> {
+    Some(match c {
+        '著' => ['着', '著'],
+        '乾' => ['干', '乾'],
+        '徵' => ['征', '徵'],
+        '藉' => ['借', '藉'],
+        '瞭' => ['了', '瞭'],
+        '於' => ['于', '於'],
+        '夥' => ['伙', '夥'],
+        '祇' => ['只', '祇'],
+        '覆' => ['覆', '复'],
+        '沈' => ['沈', '沉'],
+        '彷' => ['彷', '仿'],
+        '牴' => ['抵', '牴'],
+        '畫' => ['画', '划'],
+        '鍊' => ['炼', '链'],
+        _ => return None,
+    })
+}
+
+/// The Simplified form of a Han character on its own, and the script that it is a sign of.
+/// A character that Simplified text also uses is left for its neighbours to settle.
+fn fold(c: char) -> (char, Script) {
+    // Taiwan's table reads 么 as 幺, which would spoil every 什么.
+    if c == '么' || choices(c).is_some_and(|forms| forms.contains(&c)) {
+        return (c, Script::Both);
+    }
+    let text = c.to_string();
+    // A form in another plane is one that few fonts have, and it would shift every offset.
+    let folded = (TO_SIMPLIFIED.iter())
+        .filter_map(|table| table.convert(&text).chars().next())
+        .find(|&form| form != c && form.len_utf8() == c.len_utf8());
+    match folded {
+        Some(form) => (form, Script::Traditional),
+        None if encoding_rs::BIG5.encode(&text).2 => (c, Script::Simplified),
+        None => (c, Script::Both),
     }
 }

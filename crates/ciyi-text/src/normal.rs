@@ -5,8 +5,8 @@ use std::ops::Range;
 use unicode_normalization::char::compose;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::chars::{Class, Facts};
-use crate::script::{self, Script};
+use crate::chars::{Class, Facts, Script, choices};
+use crate::script;
 
 /// The text at half width, in upper case and in Simplified, without invisible characters.
 pub fn normalize(text: &str) -> String {
@@ -127,7 +127,7 @@ impl Normal {
             if facts.has_choices() {
                 let at = self.text.len() + end - copied;
                 self.unsettled
-                    .extend(script::choices(facts.normal(false)).map(|forms| (at, forms)));
+                    .extend(choices(facts.normal(false)).map(|forms| (at, forms)));
             }
             let normal = facts.normal(fold);
             if normal != c {

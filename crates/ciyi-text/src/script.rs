@@ -1,68 +1,12 @@
-//! Traditional and Simplified characters.
+//! Traditional and Simplified text, where a character's form may depend on its neighbours.
 
 use std::sync::LazyLock;
 
 use ferrous_opencc::OpenCC;
 use ferrous_opencc::config::BuiltinConfig;
 
-use crate::chars::{Facts, is_han};
+use crate::chars::{Facts, Script, converter, is_han};
 use crate::dictionary;
-
-/// The script that a character belongs to.
-#[derive(Clone, Copy)]
-pub(crate) enum Script {
-    Both,
-    Simplified,
-    Traditional,
-}
-
-fn converter(config: BuiltinConfig) -> OpenCC {
-    OpenCC::from_config(config).expect("OpenCC's tables are built in")
-}
-
-static TO_SIMPLIFIED: LazyLock<[OpenCC; 3]> =
-    LazyLock::new(|| [BuiltinConfig::T2s, BuiltinConfig::Tw2s, BuiltinConfig::Hk2s].map(converter));
-
-/// The Simplified forms of a character that has two, the usual one first: 乾燥 is 干燥, but
-/// 乾隆 stays.
-pub(crate) fn choices(c: char) -> Option<[char; 2]> {
-    Some(match c {
-        '著' => ['着', '著'],
-        '乾' => ['干', '乾'],
-        '徵' => ['征', '徵'],
-        '藉' => ['借', '藉'],
-        '瞭' => ['了', '瞭'],
-        '於' => ['于', '於'],
-        '夥' => ['伙', '夥'],
-        '祇' => ['只', '祇'],
-        '覆' => ['覆', '复'],
-        '沈' => ['沈', '沉'],
-        '彷' => ['彷', '仿'],
-        '牴' => ['抵', '牴'],
-        '畫' => ['画', '划'],
-        '鍊' => ['炼', '链'],
-        _ => return None,
-    })
-}
-
-/// The Simplified form of a Han character on its own, and the script that it is a sign of.
-/// A character that Simplified text also uses is left for [`choose`].
-pub(crate) fn fold(c: char) -> (char, Script) {
-    // Taiwan's table reads 么 as 幺, which would spoil every 什么.
-    if c == '么' || choices(c).is_some_and(|forms| forms.contains(&c)) {
-        return (c, Script::Both);
-    }
-    let text = c.to_string();
-    // A form in another plane is one that few fonts have, and it would shift every offset.
-    let folded = (TO_SIMPLIFIED.iter())
-        .filter_map(|table| table.convert(&text).chars().next())
-        .find(|&form| form != c && form.len_utf8() == c.len_utf8());
-    match folded {
-        Some(form) => (form, Script::Traditional),
-        None if encoding_rs::BIG5.encode(&text).2 => (c, Script::Simplified),
-        None => (c, Script::Both),
-    }
-}
 
 /// Picks between a character's two forms by which makes the likelier words with its neighbours.
 pub(crate) fn choose(before: &str, [usual, other]: [char; 2], after: &str) -> char {
