@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use ciyi_base::{IoContext, Result};
+use ciyi_base::{IoContext, Job, Result, wait_for_lock};
 
 use crate::Event;
 
@@ -61,15 +61,12 @@ impl Backup {
         let open = || {
             fs::create_dir_all(self.path.parent().unwrap_or(Path::new(".")))?;
             let mut options = File::options();
-            let file = options
-                .read(true)
-                .write(true)
-                .create(true)
-                .open(&self.path)?;
-            file.lock()?;
-            io::Result::Ok(Locked(file))
+            options.read(true).write(true).create(true).open(&self.path)
         };
-        open().at(&self.path)
+        let file = open().at(&self.path)?;
+        let label = "Waiting for another reviewer";
+        wait_for_lock(&file, &self.path, label, &Job::default())?;
+        Ok(Locked(file))
     }
 }
 
