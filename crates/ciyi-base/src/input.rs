@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, mpsc};
+use std::{iter, thread};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::{Error, IoContext, Result};
+use crate::{Error, IoContext, Job, Result};
 
 /// Large enough that handing a block to a thread costs nothing beside the work on it, and small
 /// enough that the block and its tokens stay in a core's own cache.
@@ -165,6 +166,66 @@ impl TextReader {
     /// sentence where it has one, so that memory does not follow the length of lines.
     pub fn next_prose(&mut self) -> Result<Option<Block>> {
         self.next(true)
+    }
+
+    /// Runs `work` on the blocks of whole lines, and `finish` on the results in the file's order.
+    /// Each thread reads and finishes its own blocks, so nothing waits in a queue. They wait for
+    /// each other, and so are not rayon's.
+    pub fn in_order<T>(
+        mut self,
+        threads: usize,
+        work: impl Fn(&Block) -> T + Sync,
+        mut finish: impl FnMut(&Block, T) -> Result<()> + Send,
+    ) -> Result<()> {
+        // A file of one block is not worth starting threads for.
+        let mut blocks = iter::from_fn(|| self.next_lines().transpose())
+            .fuse()
+            .peekable();
+        let Some(block) = blocks.next().transpose()? else {
+            return Ok(());
+        };
+        finish(&block, work(&block))?;
+        if blocks.peek().is_none() {
+            return Ok(());
+        }
+        // `finish` is a baton that each block's thread passes to the next block's. One that fails
+        // drops it, which stops them all.
+        let (first, baton) = mpsc::channel();
+        let _ = first.send(finish);
+        let input = Mutex::new((Some(blocks), baton));
+        let run = || loop {
+            let mut input = input.lock().expect("no holder panics");
+            let (blocks, last) = &mut *input;
+            let Some(block) = blocks.as_mut().and_then(Iterator::next) else {
+                return Ok(());
+            };
+            blocks.take_if(|_| block.is_err());
+            let (to_next, next) = mpsc::channel();
+            let from_previous = std::mem::replace(last, next);
+            drop(input);
+
+            let result = block.map(|block| (work(&block), block));
+            let Ok(mut finish) = from_previous.recv() else {
+                return Ok(());
+            };
+            result.and_then(|(result, block)| finish(&block, result))?;
+            let _ = to_next.send(finish);
+        };
+        thread::scope(|scope| {
+            let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(run)).collect();
+            let results = helpers.into_iter().map(|helper| helper.join());
+            results.fold(run(), |all, one| all.and(one.expect("no helper panics")))
+        })
+    }
+
+    /// Tells the user how many [`Block::invalid_lines`] a file had, if any.
+    pub fn warn_of_invalid(path: &Path, lines: u64, job: &Job) {
+        if lines > 0 {
+            let path = path.display();
+            job.warn(format!(
+                "{path}: {lines} lines could not be read, and were left blank"
+            ));
+        }
     }
 
     fn next(&mut self, cut_long_lines: bool) -> Result<Option<Block>> {

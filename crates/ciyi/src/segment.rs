@@ -1,11 +1,9 @@
 //! Segmenting files, line for line.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Condvar, Mutex};
 
 use ciyi_base::{Block, Error, Job, Output, ReadOptions, Result, Steps, TextReader, read_text};
 use ciyi_text::{Segmenter, Tokens, Unit, UserWord};
-use rayon::prelude::*;
 
 /// Reads a user dictionary in jieba's format.
 pub fn read_user_dictionary(path: &Path, options: ReadOptions) -> Result<Vec<UserWord>> {
@@ -61,67 +59,18 @@ pub fn segment_files(
             .map(|size| job.stage("Segmenting", size))
             .unwrap_or_default();
         let mut invalid = 0;
-        in_order(reader, render, |block, bytes| {
+        reader.in_order(rayon::current_num_threads(), render, |block, bytes| {
             invalid += block.invalid_lines;
             output.put(&bytes)?;
             output.flush()?;
             stage.advance(block.file_bytes)?;
             job.check()
         })?;
-        warn_of_invalid(path, invalid, job);
+        TextReader::warn_of_invalid(path, invalid, job);
     }
     Ok(())
 }
 
 pub(crate) fn warn_of_invalid(path: &Path, lines: u64, job: &Job) {
-    if lines > 0 {
-        job.warn(format!(
-            "{}: {lines} lines could not be read, and were left blank",
-            path.display()
-        ));
-    }
-}
-
-/// Runs `work` on a file's blocks on every thread, and `finish` on the results in the file's
-/// order. Each thread reads and finishes its own blocks, so nothing waits in a queue.
-fn in_order<T>(
-    reader: TextReader,
-    work: impl Fn(&Block) -> T + Sync,
-    finish: impl FnMut(&Block, T) -> Result<()> + Send,
-) -> Result<()> {
-    const UNPOISONED: &str = "no thread panicked";
-    let input = Mutex::new((Some(reader), 0u64));
-    // Whose turn it is, or `None` after a failure.
-    let (output, turn_passed) = (Mutex::new((finish, Some(1u64))), Condvar::new());
-    let threads = (0..rayon::current_num_threads())
-        .into_par_iter()
-        .with_max_len(1);
-    threads.try_for_each(|_| {
-        loop {
-            let (block, turn) = {
-                let (reader, turns) = &mut *input.lock().expect(UNPOISONED);
-                let Some(block) = reader
-                    .as_mut()
-                    .and_then(|reader| reader.next_lines().transpose())
-                else {
-                    return Ok(());
-                };
-                reader.take_if(|_| block.is_err());
-                *turns += 1;
-                (block, *turns)
-            };
-            let done = block.map(|block| (work(&block), block));
-            let guard = output.lock().expect(UNPOISONED);
-            let guard =
-                turn_passed.wait_while(guard, |(_, now)| now.is_some_and(|now| now != turn));
-            let (finish, now) = &mut *guard.expect(UNPOISONED);
-            if now.is_none() {
-                return Ok(());
-            }
-            let finished = done.and_then(|(result, block)| finish(&block, result));
-            *now = finished.is_ok().then_some(turn + 1);
-            turn_passed.notify_all();
-            finished?;
-        }
-    })
+    TextReader::warn_of_invalid(path, lines, job);
 }
