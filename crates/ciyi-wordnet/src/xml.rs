@@ -160,3 +160,24 @@ pub(crate) fn attributes(pairs: &[(&str, &str)]) -> String {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Workspaces hold such files, and read them again to export.
+    #[test]
+    fn what_a_stricter_parser_refuses_is_read() {
+        // WN-LMF's DTD supplies `xmlns:dc`, so a valid file may leave it out.
+        let text = "<a dc:type='Na'><!-- x -- y --><b>琴\u{B}</b></a>";
+        let root = parse(text, Path::new("in.xml")).unwrap().root;
+        assert_eq!(root.get("dc:type"), "Na");
+        assert_eq!(root.children[0].text, "琴\u{B}");
+    }
+
+    #[test]
+    fn a_file_that_is_cut_short_is_faulted_at_its_end() {
+        let error = parse("<a>\n<b/>\n<b>", Path::new("in.xml")).err().unwrap();
+        assert!(error.to_string().starts_with("in.xml, line 3:"), "{error}");
+    }
+}
