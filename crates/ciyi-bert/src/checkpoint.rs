@@ -4,19 +4,22 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use ciyi_base::{Error, Result, map_file};
+use ciyi_base::{Error, IoContext, Result, map_file};
 use half::{bf16, f16};
 use memmap2::Mmap;
+use rayon::prelude::*;
 use safetensors::tensor::Metadata;
 use safetensors::{Dtype, SafeTensors};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::config::damaged;
 use crate::float::Weight;
+use crate::stamp::Stamp;
 
 /// A mapped `model.safetensors`.
 pub struct Checkpoint {
     path: PathBuf,
+    stamp: Stamp,
     map: Mmap,
     /// Where the header ends.
     start: usize,
@@ -46,20 +49,40 @@ impl Checkpoint {
             };
             return Err(Error::in_file(folder, message));
         }
+        let stamp = Stamp::of(&path).at(&path)?;
         let map = map_file(&path)?;
         let (header, metadata) = SafeTensors::read_metadata(&map).map_err(|e| damaged(&path, e))?;
         let start = size_of::<u64>() + header;
         Ok(Self {
             path,
+            stamp,
             map,
             start,
             metadata,
         })
     }
 
-    /// Hashes the header and a sample from the middle of every tensor. Training changes all of a
-    /// tensor, and reading the whole file would take longer than encoding a sentence.
-    pub fn hash(&self, hasher: &mut Xxh3) {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file's stamp from just before it was mapped.
+    pub fn stamp(&self) -> &Stamp {
+        &self.stamp
+    }
+
+    /// A hash of every byte of the file, which takes longer than encoding a sentence.
+    pub fn digest(&self) -> String {
+        /// What one thread hashes at a time. Stored fingerprints depend on it.
+        const PART: usize = 4 << 20;
+
+        let hash = |part| xxh3_128(part).to_le_bytes();
+        let parts: Vec<_> = self.map.par_chunks(PART).map(hash).collect();
+        format!("{:032x}", xxh3_128(parts.as_flattened()))
+    }
+
+    /// Hashes the header and a sample from the middle of every tensor.
+    pub fn hash_sample(&self, hasher: &mut Xxh3) {
         /// One page, and all of a bias in BERT-base.
         const SAMPLE: usize = 4096;
 

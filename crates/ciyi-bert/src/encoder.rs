@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::Precision;
+use crate::cache::Cache;
 use crate::checkpoint::Checkpoint;
 use crate::config::Config;
 use crate::model::{Model, Scratch};
@@ -60,6 +61,7 @@ pub struct Encoder {
     tokenizer: Tokenizer,
     model: Model,
     fingerprint: String,
+    sampled_fingerprint: String,
     precision: Precision,
     short_tokens: usize,
 }
@@ -73,23 +75,21 @@ impl std::fmt::Debug for Encoder {
 impl Encoder {
     /// Opens a folder with `config.json`, `model.safetensors`, and `tokenizer.json` or `vocab.txt`.
     ///
-    /// Int8 weights are prepared once and kept under `cache_dir`; a damaged cache is rebuilt.
+    /// The digest of the weights and their int8 form are kept under `cache_dir`. If that is damaged
+    /// or cannot be written, they are made again.
     pub fn open(folder: &Path, precision: Precision, cache_dir: &Path, job: &Job) -> Result<Self> {
         let config = Config::read(folder)?;
         let checkpoint = Checkpoint::open(folder)?;
         let mut hasher = Xxh3::new();
         config.hash(&mut hasher);
-        checkpoint.hash(&mut hasher);
+        checkpoint.hash_sample(&mut hasher);
         let tokenizer = Tokenizer::open(folder, &mut hasher)?;
+        let sampled_fingerprint = format!("{:016x}-{precision}", hasher.digest());
+        let cache = Cache::open(cache_dir, &checkpoint);
+        hasher.update(cache.digest().as_bytes());
         let fingerprint = format!("{:016x}-{precision}", hasher.digest());
 
-        let model = Model::load(
-            config,
-            checkpoint,
-            precision,
-            &cache_dir.join(&fingerprint),
-            job,
-        )?;
+        let model = Model::load(config, checkpoint, precision, &cache, job)?;
         if tokenizer.max_id() as usize >= model.vocab_size() {
             let message =
                 "the tokenizer has more tokens than the weights; use the files of one model";
@@ -99,6 +99,7 @@ impl Encoder {
             tokenizer,
             model,
             fingerprint,
+            sampled_fingerprint,
             precision,
             short_tokens: plan::SHORT_TOKENS,
         })
@@ -133,9 +134,15 @@ impl Encoder {
         self.precision
     }
 
-    /// Identifies the weights, the tokenizer and the precision, wherever the folder is.
+    /// Identifies every byte of the weights, the tokenizer and the precision, wherever the folder is.
     pub fn fingerprint(&self) -> &str {
         &self.fingerprint
+    }
+
+    /// The fingerprint that older sense vectors record. It covers only a sample of each tensor, so
+    /// it can miss an edit to a few weights.
+    pub fn sampled_fingerprint(&self) -> &str {
+        &self.sampled_fingerprint
     }
 
     /// Whether `text` has any token. Spaces and control characters have none.
@@ -192,7 +199,43 @@ impl Encoder {
         Ok(rows.into_inner().expect("no holder panics").finish())
     }
 
-    fn context_layers(&self) -> Range<usize> {
+    /// A row of [`Encoder::hidden_size`] values for each word on its own. One that has nothing to
+    /// encode gets zeros.
+    pub fn embed_words(&self, words: &[String], stage: &Stage) -> Result<Vec<f32>> {
+        // Two thirds of the way up; later layers are given over to guessing the characters.
+        let layer = (2 * self.layers()).div_ceil(3);
+        let passages = words.par_iter().map(|text| Passage {
+            text,
+            spans: Vec::from_iter(self.has_tokens(text).then_some(0..text.len())),
+        });
+        self.embed_or_zeros(&passages.collect::<Vec<_>>(), layer..layer + 1, stage)
+    }
+
+    /// A row for each passage, which has one span or none. Without one it gets zeros.
+    pub(crate) fn embed_or_zeros(
+        &self,
+        passages: &[Passage],
+        layers: Range<usize>,
+        stage: &Stage,
+    ) -> Result<Vec<f32>> {
+        let dim = layers.len() * self.hidden_size();
+        let mut rows = self.embed_layers(passages, layers, stage)?;
+        // The rows are spread out in place, from the last.
+        let mut end = rows.len();
+        rows.reserve_exact(passages.len() * dim - end);
+        rows.resize(passages.len() * dim, 0.0);
+        for (row, passage) in passages.iter().enumerate().rev() {
+            if passage.spans.is_empty() {
+                rows[row * dim..][..dim].fill(0.0);
+            } else {
+                end -= dim;
+                rows.copy_within(end..end + dim, row * dim);
+            }
+        }
+        Ok(rows)
+    }
+
+    pub(crate) fn context_layers(&self) -> Range<usize> {
         let states = self.layers() + 1;
         states.saturating_sub(CONTEXT_STATES)..states
     }

@@ -1,20 +1,15 @@
-//! Linear layers in either precision, and the cache of their int8 form.
+//! Linear layers in either precision.
 
 use std::fmt;
-use std::path::Path;
+use std::ops::Deref;
 use std::str::FromStr;
 
-use ciyi_base::{Error, Job, Result, Slot, Steps, Tensor, TensorWriter, simd};
-use rayon::prelude::*;
+use ciyi_base::{Error, Result, simd};
 use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::{Checkpoint, Table};
 use crate::ops::Activation;
 use crate::{float, int8};
-
-/// Raise this when the rotation or the packed layout changes.
-const CACHE_FORMAT: u32 = 2;
-const CACHE_FILE: &str = "int8.safetensors";
 
 /// The arithmetic of the encoder's matrix products.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,14 +45,17 @@ impl FromStr for Precision {
     }
 }
 
+/// Weights as [`int8::pack`] leaves them, in a file or in memory.
+pub type Packed = Box<dyn Deref<Target = [u8]> + Send + Sync>;
+
 /// A linear layer.
 pub struct Linear {
     pub inputs: usize,
     /// Matrices with a row for each output, to be stacked.
     pub weights: Vec<Table>,
     pub bias: Vec<f32>,
-    /// The weights as [`int8::pack`] leaves them, once [`quantise`] has run.
-    pub packed: Option<Tensor<u8>>,
+    /// `None` in f32.
+    pub packed: Option<Packed>,
 }
 
 /// The working memory of either precision.
@@ -95,67 +93,4 @@ impl Linear {
             activation.apply(output);
         }
     }
-}
-
-/// Gives `linears` their int8 weights, which are kept in the folder `cache`. It must belong to this
-/// checkpoint alone.
-pub fn quantise(
-    checkpoint: &Checkpoint,
-    linears: &mut [Linear],
-    cache: &Path,
-    job: &Job,
-) -> Result<()> {
-    let packed = cached_int8(checkpoint, linears, cache, job)?;
-    for (linear, packed) in linears.iter_mut().zip(packed) {
-        linear.packed = Some(packed);
-    }
-    Ok(())
-}
-
-fn cached_int8(
-    checkpoint: &Checkpoint,
-    linears: &[Linear],
-    cache: &Path,
-    job: &Job,
-) -> Result<Vec<Tensor<u8>>> {
-    // The format is in the folder's name, so that two releases can share a cache.
-    let dir = cache.with_extension(format!("v{CACHE_FORMAT}"));
-    let slot = Slot::new(dir, CACHE_FORMAT, "int8 model", "ciyi embed");
-    if let Ok(weights) = load_int8(&slot, linears) {
-        return Ok(weights);
-    }
-    let draft = slot.begin(job)?;
-    // Another process may have done the work while this one waited for the lock.
-    if let Ok(weights) = load_int8(&slot, linears) {
-        return Ok(weights);
-    }
-
-    let stage = job.stage("Quantising the model", Steps::Items(linears.len() as u64));
-    let pack = |linear: &Linear| {
-        let values = checkpoint.read(&linear.weights)?;
-        let packed = int8::pack(simd::level(), &values, linear.inputs);
-        stage.advance(1).map(|()| packed)
-    };
-    let packed: Vec<_> = linears.par_iter().map(pack).collect::<Result<_>>()?;
-    let mut writer = TensorWriter::default();
-    for (index, bytes) in packed.iter().enumerate() {
-        writer.add(&index.to_string(), &[bytes.len()], bytes);
-    }
-    writer.write(&draft.path(CACHE_FILE))?;
-    draft.commit(&())?;
-    load_int8(&slot, linears)
-}
-
-fn load_int8(slot: &Slot, linears: &[Linear]) -> Result<Vec<Tensor<u8>>> {
-    slot.open::<(), _>(|generation, _| {
-        let tensors = generation.tensors(CACHE_FILE)?;
-        let load = |(index, linear): (usize, &Linear)| {
-            let packed = tensors.get::<u8>(&index.to_string())?;
-            if packed.len() != int8::packed_len(linear.bias.len(), linear.inputs) {
-                return Err(tensors.corrupt("it belongs to another model"));
-            }
-            Ok(packed)
-        };
-        linears.par_iter().enumerate().map(load).collect()
-    })
 }

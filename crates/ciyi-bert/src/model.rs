@@ -1,12 +1,12 @@
 //! BERT's forward pass, over a batch of sequences laid end to end without padding.
 
 use std::ops::Range;
-use std::path::Path;
 
 use ciyi_base::{Job, Result, Stage, simd};
 use fearless_simd::dispatch;
 
 use crate::attention::Attention;
+use crate::cache::Cache;
 use crate::checkpoint::{Checkpoint, Table};
 use crate::config::Config;
 use crate::int8;
@@ -45,7 +45,7 @@ impl Model {
         config: Config,
         checkpoint: Checkpoint,
         precision: Precision,
-        cache: &Path,
+        cache: &Cache,
         job: &Job,
     ) -> Result<Self> {
         let (hidden, inner) = (config.hidden_size, config.intermediate_size);
@@ -102,7 +102,10 @@ impl Model {
             ]);
         }
         if precision == Precision::Int8 && int8::has_kernel(simd::level()) {
-            linear::quantise(&checkpoint, &mut linears, cache, job)?;
+            let packed = cache.int8(&checkpoint, &linears, job)?;
+            for (linear, packed) in linears.iter_mut().zip(packed) {
+                linear.packed = Some(packed);
+            }
         }
         Ok(Self {
             config,

@@ -2,18 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use ciyi_base::{Error, Job, Output, ReadOptions, Result, Steps, TextReader};
-use ciyi_bert::{Encoder, Passage, Precision};
-use ciyi_text::{Marked, normalize};
-use rayon::prelude::*;
+use ciyi_base::{Job, Output, ReadOptions, Result, TextReader};
+pub(crate) use ciyi_bert::EMPTY_MARK;
+use ciyi_bert::{Encoder, MarkedLines, Precision};
 use serde::Serialize;
 
 use crate::Workspace;
-use crate::segment::warn_of_invalid;
-
-/// Lines encoded at a time. Their rows take 100 MB, and threads wait for each other only between.
-const BATCH: usize = 8192;
-pub(crate) const EMPTY_MARK: &str = "the mark is empty; put a word in it";
 
 /// Which BERT to use, and how.
 #[derive(Clone, Debug)]
@@ -89,107 +83,33 @@ impl Workspace {
         mut output: Output,
         job: &Job,
     ) -> Result<Embedded> {
-        let (mut reader, mut text, mut invalid) = (TextReader::open(path, read)?, String::new(), 0);
+        let mut reader = TextReader::open(path, read)?;
+        let mut text = String::new();
+        let mut invalid = 0;
         while let Some(block) = reader.next_lines()? {
             text += &block.text;
             invalid += block.invalid_lines;
         }
-        warn_of_invalid(path, invalid, job);
-        let fault = |line, advice: &str| Error::at_line(path, line, advice);
-        let lines = marked(text.split_terminator('\n'), fault)?;
+        TextReader::warn_of_invalid(path, invalid, job);
+        let lines: Vec<_> = text.split_terminator('\n').collect();
+        let marked = MarkedLines::parse(&lines, Some(path))?;
         let encoder = self.encoder(options, job)?;
-        let (rows, dim) = (lines.len(), encoder.dim());
-        output.put(&npy_header(rows, dim))?;
-        embed(
-            &encoder,
-            &lines,
-            fault,
-            |row| output.put(bytemuck::cast_slice(row)),
-            job,
-        )?;
-        output.finish().map(|()| Embedded { rows, dim })
+        let embedded = Embedded {
+            rows: lines.len(),
+            dim: encoder.dim(),
+        };
+        output.put_npy_header(embedded.rows, embedded.dim)?;
+        encoder.embed_marked(&marked, job, |rows| output.put(bytemuck::cast_slice(rows)))?;
+        output.finish().map(|()| embedded)
     }
 }
 
 /// A row for each line's first `<marked>` span, one after another. A blank line gives zeros.
 pub fn embed_lines(encoder: &Encoder, lines: &[&str], job: &Job) -> Result<Vec<f32>> {
-    let fault = |line, advice: &str| Error::Invalid(format!("sentence {line}: {advice}"));
-    let mut rows = Vec::with_capacity(lines.len() * encoder.dim());
-    embed(
-        encoder,
-        &marked(lines.iter().copied(), fault)?,
-        fault,
-        |row| {
-            rows.extend_from_slice(row);
-            Ok(())
-        },
-        job,
-    )?;
-    Ok(rows)
-}
-
-/// Every line with its first mark alone. All are checked before the long work begins.
-fn marked<'a>(
-    lines: impl Iterator<Item = &'a str>,
-    fault: impl Fn(u64, &str) -> Error,
-) -> Result<Vec<Marked>> {
-    let parse = |(number, line)| {
-        let mut marked = Marked::parse(line);
-        marked.spans.truncate(1);
-        if marked.spans.is_empty() && !normalize(line).trim().is_empty() {
-            return Err(fault(
-                number,
-                "no word is marked; mark one as in 她在彈<鋼琴>",
-            ));
-        }
-        Ok(marked)
-    };
-    (1..).zip(lines).map(parse).collect()
-}
-
-fn embed(
-    encoder: &Encoder,
-    lines: &[Marked],
-    fault: impl Fn(u64, &str) -> Error,
-    mut put: impl FnMut(&[f32]) -> Result<()>,
-    job: &Job,
-) -> Result<()> {
-    let is_empty = |line: &Marked| {
-        line.spans
-            .iter()
-            .any(|span| !encoder.has_tokens(&line.text[span.clone()]))
-    };
-    if let Some(at) = lines.par_iter().position_first(is_empty) {
-        return Err(fault(at as u64 + 1, EMPTY_MARK));
-    }
-    let (stage, zeros) = (
-        job.stage("Encoding sentences", Steps::Items(lines.len() as u64)),
-        vec![0.0; encoder.dim()],
-    );
-    for batch in lines.chunks(BATCH) {
-        let passages = batch.iter().map(|line| Passage {
-            text: &line.text,
-            spans: line.spans.clone(),
-        });
-        let vectors = encoder.embed(&passages.collect::<Vec<_>>(), &stage)?;
-        let mut vectors = vectors.chunks_exact(encoder.dim());
-        batch.iter().try_for_each(|line| {
-            put(line
-                .spans
-                .first()
-                .and_then(|_| vectors.next())
-                .unwrap_or(&zeros))
-        })?;
-    }
-    Ok(())
-}
-
-/// The header of version 1.0 of NumPy's format, padded so that the data starts at byte 128.
-fn npy_header(rows: usize, dim: usize) -> Vec<u8> {
-    let fields = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {dim}), }}");
-    [
-        b"\x93NUMPY\x01\x00\x76\x00",
-        format!("{fields:117}\n").as_bytes(),
-    ]
-    .concat()
+    let mut all = Vec::with_capacity(lines.len() * encoder.dim());
+    encoder.embed_marked(&MarkedLines::parse(lines, None)?, job, |rows| {
+        all.extend_from_slice(rows);
+        Ok(())
+    })?;
+    Ok(all)
 }

@@ -1,4 +1,4 @@
-//! The kinds of model folder that open, the kinds that do not, and the cache.
+//! The kinds of model folder that open, and the kinds that do not.
 
 use std::fs;
 use std::path::Path;
@@ -10,7 +10,7 @@ use safetensors::{Dtype, SafeTensors};
 
 use crate::{Fixture, assert_close, embed};
 
-fn row(fixture: &Fixture, precision: Precision) -> Vec<f32> {
+pub fn row(fixture: &Fixture, precision: Precision) -> Vec<f32> {
     embed(
         &fixture.open(precision).unwrap(),
         "天地 Ab 玄黄宇宙洪荒",
@@ -46,7 +46,7 @@ fn rewrite(
     fs::write(path, safetensors::serialize(views, None).unwrap()).unwrap();
 }
 
-fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
+pub fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
     let mut bytes = fs::read(path).unwrap();
     change(&mut bytes);
     fs::write(path, bytes).unwrap();
@@ -145,43 +145,6 @@ fn a_bad_folder_is_explained() {
             message.contains(expected) && message.contains("; "),
             "{message}"
         );
-    }
-}
-
-#[test]
-fn a_damaged_cache_is_rebuilt() {
-    let fixture = Fixture::new();
-    let expected = row(&fixture, Precision::Int8);
-    if expected == row(&fixture, Precision::F32) {
-        // This processor has no int8 kernel.
-        return assert!(!fixture.cache().exists());
-    }
-    let entries = |dir: &Path| {
-        fs::read_dir(dir)
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-    };
-    let slot = entries(&fixture.cache()).next().unwrap();
-    let file = || {
-        entries(&slot)
-            .find(|path| path.is_dir())
-            .unwrap()
-            .join("int8.safetensors")
-    };
-
-    let first = file();
-    assert_eq!(row(&fixture, Precision::Int8), expected);
-    assert_eq!(file(), first, "a sound cache is kept");
-
-    let damages: [&dyn Fn(); 4] = [
-        &|| edit(&file(), |bytes| bytes[50_000..60_000].fill(0)),
-        &|| edit(&file(), |bytes| bytes.truncate(50_000)),
-        &|| fs::remove_file(file()).unwrap(),
-        &|| edit(&slot.join("current.json"), Vec::clear),
-    ];
-    for damage in damages {
-        damage();
-        assert_eq!(row(&fixture, Precision::Int8), expected);
     }
 }
 

@@ -3,6 +3,7 @@
 // A passage with one span is the usual case, not a mistaken `collect`.
 #![allow(clippy::single_range_in_vec_init)]
 
+mod cache;
 mod folders;
 mod reference;
 mod vectors;

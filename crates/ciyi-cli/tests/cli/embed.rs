@@ -54,3 +54,19 @@ fn a_line_without_a_word_is_named_and_nothing_is_written() {
         assert!(!sandbox.path("out.npy").exists());
     }
 }
+
+#[test]
+fn a_workspace_that_cannot_keep_int8_weights_gives_the_same_answers() {
+    let sandbox = crate::wordnet::built();
+    // A very short text would be encoded in f32.
+    let text = "她從小學<琴>。".repeat(3);
+    let answers = || {
+        let tags = sandbox.pipe("senses tag - --json", &text);
+        (tags, embed(&sandbox, &text, ""))
+    };
+    let expected = answers();
+    // Unlike permissions, a file in the folder's place stops root too.
+    std::fs::remove_dir_all(sandbox.path("workspace/encoders")).unwrap();
+    sandbox.write("workspace/encoders", "");
+    assert_eq!(answers(), expected);
+}
