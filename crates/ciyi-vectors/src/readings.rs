@@ -1,7 +1,10 @@
 //! Finding a model's words by their pinyin.
 
+use std::{panic, thread};
+
 use ciyi_text::pinyin::{self, Typed};
 use ciyi_text::{Unit, is_han, normalize};
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use crate::Model;
@@ -35,7 +38,9 @@ impl Model {
 
     fn by_reading(&self, typed: &str, agree: fn(&str, &str) -> bool) -> impl Iterator<Item = u32> {
         Typed::parse(typed).into_iter().flat_map(move |typed| {
-            let Readings(entries) = self.readings.get_or_init(|| self.read_all());
+            let Readings(entries) = self
+                .readings
+                .get_or_init(|| on_own_pool(|| self.read_all()));
             let later = &entries[entries.partition_point(|entry| *entry.0 < *typed.letters)..];
             let found = &later[..later.partition_point(|entry| agree(&entry.0, &typed.letters))];
             found
@@ -55,4 +60,13 @@ impl Model {
         entries.par_sort_unstable();
         Readings(entries)
     }
+}
+
+/// For parallel work under a lock. A rayon thread that waits for its own tasks runs others
+/// meanwhile, and one of those may want the same lock. Waiting for a plain thread, it runs none.
+fn on_own_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+    let pool = pool.build().expect("threads can be started");
+    let result = thread::scope(|scope| scope.spawn(|| pool.install(work)).join());
+    result.unwrap_or_else(|payload| panic::resume_unwind(payload))
 }
