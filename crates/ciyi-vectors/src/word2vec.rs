@@ -23,11 +23,11 @@ impl Model {
     /// The Embedding Projector's metadata: a line for each word, in one column without a header.
     pub fn labels(&self) -> String {
         // It passes over a line that looks blank, which would shift every later label.
-        let line = |id| match self.word(id) {
+        let line = |word: &str| match word {
             word if word.trim().is_empty() => format!("{word:?}\n"),
             word => word.replace('\t', " ") + "\n",
         };
-        (0..self.info().words as u32).map(line).collect()
+        self.words().map(line).collect()
     }
 
     /// Passes the model's file to `write`, piece by piece. The stage advances by words.
