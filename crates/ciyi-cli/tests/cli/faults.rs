@@ -5,7 +5,7 @@ use std::io::Read;
 use std::process::Stdio;
 use std::time::Instant;
 
-use crate::support::{SMALL, Sandbox, corpus};
+use crate::support::{Sandbox, corpus};
 use crate::wordnet::built;
 
 const WRITERS: [&str; 4] = [
@@ -156,31 +156,104 @@ fn a_disk_that_takes_no_more_leaves_the_old_state() {
 }
 
 #[cfg(unix)]
-#[test]
-fn ctrl_c_stops_training_and_keeps_the_model() {
-    let sandbox = Sandbox::trained();
-    let before = sandbox.ok("near 啤酒");
-    let mut child = sandbox
-        .command(&format!(
-            "train corpus.txt --pretokenized --epochs 1000 --negative 100 {SMALL}"
-        ))
-        .spawn()
-        .unwrap();
-    while sandbox
-        .files("workspace/corpora")
-        .iter()
-        .filter(|file| file.ends_with("tokens.bin"))
-        .count()
-        < 2
-    {
-        assert_eq!(child.try_wait().unwrap(), None);
+mod signals {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Child, Command, Stdio};
+
+    use crate::support::{SMALL, Sandbox};
+
+    const STATUSES: [(&str, i32); 3] = [("INT", 130), ("TERM", 143), ("HUP", 129)];
+
+    /// Starts a command with SIGHUP handled so, however the tests themselves were started.
+    fn start(sandbox: &Sandbox, args: &str, hang_up: libc::sighandler_t) -> Child {
+        use std::os::unix::process::CommandExt;
+        let mut command = sandbox.command(args);
+        // SAFETY: `signal` may be called between `fork` and `exec`.
+        #[allow(unsafe_code)]
+        unsafe {
+            command.pre_exec(move || {
+                libc::signal(libc::SIGHUP, hang_up);
+                Ok(())
+            });
+        }
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.spawn().unwrap()
     }
-    std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
-        .status()
-        .unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!(sandbox.ok("near 啤酒"), before);
+
+    fn send(signal: &str, child: &Child) {
+        let script = format!("kill -{signal} {}", child.id());
+        let status = Command::new("sh").args(["-c", &script]).status();
+        assert!(status.unwrap().success());
+    }
+
+    fn wait_for_a_line(child: &mut Child) {
+        let mut stdout = BufReader::new(child.stdout.as_mut().unwrap());
+        assert_ne!(stdout.read_line(&mut String::new()).unwrap(), 0);
+    }
+
+    #[test]
+    fn each_stops_training_and_keeps_the_model() {
+        let sandbox = Sandbox::trained();
+        let before = sandbox.ok("near 啤酒");
+        let train = format!("train corpus.txt --pretokenized --epochs 1000 --negative 100 {SMALL}");
+        let corpora = || {
+            let mut files = sandbox.files("workspace/corpora");
+            files.retain(|file| file.ends_with("tokens.bin"));
+            files
+        };
+        for (signal, status) in STATUSES {
+            let old = corpora();
+            let mut child = start(&sandbox, &train, libc::SIG_DFL);
+            while corpora().iter().all(|file| old.contains(file)) {
+                assert_eq!(child.try_wait().unwrap(), None);
+            }
+            send(signal, &child);
+            assert_eq!(child.wait().unwrap().code(), Some(status));
+            assert_eq!(sandbox.ok("near 啤酒"), before);
+        }
+    }
+
+    #[test]
+    fn each_stops_a_server_in_good_order() {
+        let sandbox = Sandbox::new();
+        for (signal, _) in STATUSES {
+            let mut child = start(&sandbox, "serve --port 0", libc::SIG_DFL);
+            wait_for_a_line(&mut child);
+            send(signal, &child);
+            assert_eq!(child.wait().unwrap().code(), Some(0), "{signal}");
+        }
+    }
+
+    #[test]
+    fn a_hang_up_that_is_ignored_stays_so() {
+        let sandbox = Sandbox::new();
+        let mut child = start(&sandbox, "segment -", libc::SIG_IGN);
+        let mut stdin = child.stdin.take().unwrap();
+        writeln!(stdin, "a line").unwrap();
+        wait_for_a_line(&mut child);
+        send("HUP", &child);
+        // It is waiting for input now, and the first signal that it heeds gives the status.
+        send("TERM", &child);
+        assert_eq!(child.wait().unwrap().code(), Some(143));
+    }
+}
+
+#[test]
+fn lines_keep_their_order_up_to_a_fault_in_a_late_block() {
+    let sandbox = Sandbox::new();
+    let text: String = (0..300_000).map(|number| format!("{number}\n")).collect();
+    sandbox.write(
+        "in.txt",
+        [text.as_bytes(), b"\xFF\n", text.as_bytes()].concat(),
+    );
+    let segment = "segment in.txt --unit char --threads 4";
+    let all = sandbox.ok(&format!("{segment} --skip-invalid"));
+    assert!(all == format!("{text}\n{text}"));
+
+    let stopped = sandbox.command(segment).output().unwrap();
+    assert!(String::from_utf8_lossy(&stopped.stderr).contains("line 300001:"));
+    assert!(text.as_bytes().starts_with(&stopped.stdout));
+    assert!(stopped.stdout.len() > text.len() / 2);
 }
 
 #[test]
