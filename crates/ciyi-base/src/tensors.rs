@@ -34,12 +34,13 @@ macro_rules! elements {
 }
 elements!(u8 => U8, i8 => I8, u16 => U16, u32 => U32, i32 => I32, u64 => U64, f32 => F32);
 
-/// Maps a file that nothing changes in place.
+/// Maps a file that must not be changed in place while it is mapped. It may be replaced or removed.
 #[allow(unsafe_code)]
 pub fn map_file(path: &Path) -> Result<Mmap> {
     let file = File::open(path).at(path)?;
-    // SAFETY: stored files and model files are written once, then only replaced or removed, and
-    // neither of those changes the mapped bytes.
+    // SAFETY: ciyi writes a file once, then only replaces or removes it, and neither changes the
+    // mapped bytes. Nothing can keep another program from writing to it, so the manual forbids
+    // that: reading past a new end is SIGBUS.
     unsafe { Mmap::map(&file) }.at(path)
 }
 
