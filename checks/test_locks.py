@@ -3,9 +3,9 @@
 import os
 import shutil
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 from test_fetch import mirror as mirror
 
@@ -28,22 +28,19 @@ def no_locks(request, tmp_path_factory) -> dict[str, str]:
 def out(tmp_path: Path) -> Path:
     """A file to write, alone in its folder."""
     (tmp_path / "out").mkdir()
-    return tmp_path / "out" / "file"
+    return tmp_path / "out" / "file.xml"
 
 
-def start_segmenting(workspace, out, env, line):
-    """Returns once the command has written `line`, and is waiting for more."""
-    command = ciyi_command(workspace, "segment", "-", "--out", out, "--force")
+def start_embedding(workspace, out, env):
+    """Returns once the command has begun its file, and is waiting for lines."""
+    before = set(out.parent.iterdir())
+    command = ciyi_command(workspace, "embed", "-", "--out", out)
     process = subprocess.Popen(
         command, env=os.environ | env, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     )
-    process.stdin.write(line)
-    process.stdin.flush()
-    while True:
+    while not set(out.parent.glob(".*.partial[0-9]*")) - before:
         assert process.poll() is None, process.stderr.read()
-        with suppress(FileNotFoundError):
-            if any(file.read_text() == line for file in out.parent.iterdir()):
-                return process
+    return process
 
 
 def test_a_file_is_written_and_nothing_is_left_beside_it(small_workspace, out, no_locks):
@@ -53,14 +50,16 @@ def test_a_file_is_written_and_nothing_is_left_beside_it(small_workspace, out, n
 
 
 def test_two_writers_never_mix_and_a_killed_one_is_cleared_up(workspace, out, no_locks):
-    with start_segmenting(workspace, out, no_locks, "1\n") as killed:
+    with start_embedding(workspace, out, no_locks) as killed:
         killed.kill()
-    earlier = start_segmenting(workspace, out, no_locks, "22\n")
-    later = start_segmenting(workspace, out, no_locks, "333\n")
-    assert "another command is writing" in earlier.communicate()[1]
-    assert not out.exists()
-    later.communicate()
-    assert (later.returncode, out.read_text()) == (0, "333\n")
+    with (
+        start_embedding(workspace, out, no_locks) as earlier,
+        start_embedding(workspace, out, no_locks) as later,
+    ):
+        assert "another command is writing" in earlier.communicate("<a>\n")[1]
+        assert not out.exists()
+        later.communicate("<a>\n<b>\n")
+    assert len(np.load(out)) == 2
     assert list(out.parent.iterdir()) == [out]
 
 
