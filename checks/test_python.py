@@ -34,18 +34,48 @@ def test_a_forked_process_has_threads_of_its_own():
         assert pool.apply_async(ciyi.segment, (lines,)).get(30) == expected
 
 
+AT_ONCE = """
+import sys, time
+from concurrent.futures import ThreadPoolExecutor
+import ciyi
+
+path, corpus = sys.argv[1:]
+ciyi.set_threads(4)
+
+def at_once(call, rounds):
+    for _ in range(rounds):
+        workspace = ciyi.Workspace(path)
+        with ThreadPoolExecutor(6) as threads:
+            calls = [time.sleep(0.002) or threads.submit(call, workspace) for _ in range(6)]
+        for done in calls:
+            done.result()
+
+at_once(lambda workspace: workspace.vectors("word").near("pijiu"), 20)
+at_once(lambda workspace: workspace.queue(), 5)
+at_once(lambda workspace: workspace.train(corpus, "word", name="t", dim=8, epochs=1), 3)
+"""
+
+
+def test_threads_that_want_the_same_lock_all_finish(sense_workspace, workspace, data):
+    shutil.copytree(sense_workspace, workspace)
+    script = [sys.executable, "-c", AT_ONCE, workspace, data / "wikipedia" / "simplified.txt"]
+    # Only a deadlock takes this long.
+    subprocess.run(script, check=True, timeout=400)
+
+
 def test_vectors_answer_as_gensim_does(small_workspace, tmp_path):
     ours, theirs = (
         ciyi.Workspace(small_workspace).vectors("word"),
         served.export(small_workspace, tmp_path)[1],
     )
-    for query in [("啤酒",), (["北京", "美国"], ["中国"]), ([theirs["咖啡"]],)]:
+    mixed = ["啤酒", 3 * theirs["咖啡"].astype(np.float64)], [theirs["数学"]]
+    for query in [("啤酒",), (["北京", "美国"], ["中国"]), ([theirs["咖啡"]],), mixed]:
         found, expected = dict(ours.most_similar(*query)), dict(theirs.most_similar(*query))
         assert found == pytest.approx(expected, abs=1e-5)
     assert ours.similarity("紅茶", "咖啡") == pytest.approx(
         theirs.similarity("红茶", "咖啡"), abs=1e-5
     )
-    assert ours.doesnt_match(["啤酒", "咖啡", "数学", "牛奶"]) == "数学"
+    assert ours.doesnt_match(["啤酒", "咖啡", "啤咖", "数学", "牛奶"]) == "数学"
     assert ("啤酒" in ours, "啤咖" in ours, len(ours)) == (True, False, len(theirs))
     np.testing.assert_array_equal(ours[["啤酒", "咖啡"]], theirs[["啤酒", "咖啡"]])
     assert "咖啡" in ours.map("啤酒")._repr_svg_()
@@ -54,6 +84,8 @@ def test_vectors_answer_as_gensim_does(small_workspace, tmp_path):
     assert np.shares_memory(matrix, ours["啤酒"])
     assert not matrix.flags.owndata
     assert not matrix.flags.writeable
+    with pytest.raises(ValueError, match="WRITEABLE"):
+        matrix.flags.writeable = True
     del ours
     gc.collect()
     np.testing.assert_array_equal(matrix, theirs.vectors)
@@ -61,8 +93,15 @@ def test_vectors_answer_as_gensim_does(small_workspace, tmp_path):
 
 def test_errors_are_pythons_own(small_workspace, tmp_path):
     empty = ciyi.Workspace(tmp_path)
+    vectors = ciyi.Workspace(small_workspace).vectors()
     with pytest.raises(KeyError, match="啤咖"):
-        ciyi.Workspace(small_workspace).vectors()["啤咖"]
+        vectors["啤咖"]
+    with pytest.raises(ValueError, match="positive or a negative"):
+        vectors.most_similar()
+    with pytest.raises(ValueError, match="32 numbers"):
+        vectors.most_similar(["啤酒", np.ones(3)])
+    with pytest.raises(ValueError, match="none of these"):
+        vectors.doesnt_match(["啤咖"])
     with pytest.raises(LookupError, match="ciyi train"):
         empty.vectors()
     with pytest.raises(FileNotFoundError, match="nothing"):

@@ -1,7 +1,7 @@
 //! Running Rust's work from Python: without the GIL, with progress, and stopped by Ctrl-C.
 
 use std::str::FromStr;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
 use ciyi::{Error, Job, ReadOptions};
@@ -12,32 +12,66 @@ use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::Serialize;
 
-/// How many threads are wanted, and the pool with the process that made it. A forked process has
-/// none of its parent's threads, and so needs a pool of its own.
-type Pool = (usize, Option<(u32, Arc<ThreadPool>)>);
-static POOL: Mutex<Pool> = Mutex::new((0, None));
+/// Enough that a program's threads seldom wait for a pool to start.
+const MAX_IDLE_POOLS: usize = 8;
 
-/// Sets how many threads later calls use; 0 means all cores.
+/// The pools that no call is using.
+///
+/// Calls from different Python threads never share a pool. A rayon thread that waits for its own
+/// tasks runs others meanwhile, so it could take up a second call, which may want a lock that the
+/// first one holds.
+struct Pools {
+    /// How many threads each has.
+    threads: usize,
+    /// The process that made them.
+    process: u32,
+    idle: Vec<ThreadPool>,
+}
+
+/// Only a thread that has the GIL may call this, so that no process forks while it is locked.
+fn pools() -> MutexGuard<'static, Pools> {
+    static POOLS: Mutex<Pools> = Mutex::new(Pools {
+        threads: 0,
+        process: 0,
+        idle: Vec::new(),
+    });
+    let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
+    let process = std::process::id();
+    if pools.process != process {
+        pools.process = process;
+        // A forked process has none of its parent's threads. Dropping their pools would take locks
+        // that they may have held.
+        std::mem::forget(std::mem::take(&mut pools.idle));
+    }
+    pools
+}
+
+/// Sets how many threads each later call uses; 0 means all cores.
 #[pyfunction]
 pub fn set_threads(threads: usize) {
-    let (wanted, pool) = &mut *POOL.lock().unwrap_or_else(PoisonError::into_inner);
-    if std::mem::replace(wanted, threads) != threads {
-        pool.take_if(|(process, _)| *process == std::process::id());
+    let mut pools = pools();
+    if pools.threads != threads {
+        pools.threads = threads;
+        pools.idle.clear();
     }
 }
 
-fn pool() -> PyResult<Arc<ThreadPool>> {
-    let (threads, pool) = &mut *POOL.lock().unwrap_or_else(PoisonError::into_inner);
-    // Dropping the parent's pool would take locks that its threads may have held.
-    std::mem::forget(pool.take_if(|(process, _)| *process != std::process::id()));
-    if let Some((_, pool)) = pool {
-        return Ok(pool.clone());
-    }
-    let new = ThreadPoolBuilder::new()
-        .num_threads(*threads)
-        .build()
+/// Runs `call` without the GIL, and with a pool that no other call is using.
+fn with_pool<T: Send>(
+    py: Python,
+    call: impl FnOnce(&ThreadPool) -> PyResult<T> + Send,
+) -> PyResult<T> {
+    let threads = pools().threads;
+    let idle = pools().idle.pop();
+    let pool = idle
+        .map_or_else(|| ThreadPoolBuilder::new().num_threads(threads).build(), Ok)
         .map_err(|error| PyOSError::new_err(error.to_string()))?;
-    Ok(pool.insert((std::process::id(), Arc::new(new))).1.clone())
+    let result = py.detach(|| call(&pool));
+    let mut pools = pools();
+    if pools.threads == threads && pools.idle.len() < MAX_IDLE_POOLS {
+        pools.idle.push(pool);
+    }
+    result
 }
 
 pub fn raise(error: Error) -> PyErr {
@@ -55,14 +89,13 @@ pub fn raise(error: Error) -> PyErr {
 
 /// For work that takes milliseconds.
 pub fn quick<T: Send>(py: Python, work: impl FnOnce() -> ciyi::Result<T> + Send) -> PyResult<T> {
-    let pool = pool()?;
-    py.detach(|| pool.install(work)).map_err(raise)
+    with_pool(py, |pool| pool.install(work).map_err(raise))
 }
 
 /// For work that takes longer. This thread watches for signals meanwhile.
 pub fn long<T: Send>(py: Python, work: impl FnOnce(&Job) -> ciyi::Result<T> + Send) -> PyResult<T> {
-    let (pool, job) = (pool()?, &Job::new(ciyi_cli::Terminal::default()));
-    py.detach(|| {
+    let job = &Job::new(ciyi_cli::Terminal::default());
+    with_pool(py, |pool| {
         pool.in_place_scope(|scope| {
             let (sender, receiver) = mpsc::channel();
             scope.spawn(move |_| _ = sender.send(work(job)));

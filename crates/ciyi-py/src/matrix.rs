@@ -2,73 +2,34 @@
 
 use std::ops::Deref;
 
+use numpy::ndarray::ArrayView1;
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
-/// Owns the numbers for as long as an array refers to them.
-#[pyclass(frozen)]
-struct Matrix {
-    _owner: Box<dyn Send + Sync>,
-    address: usize,
-    shape: (usize, usize),
-    is_read_only: bool,
-}
-
-#[pymethods]
-impl Matrix {
-    #[getter]
-    fn __array_interface__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let interface = PyDict::new(py);
-        interface.set_item("version", 3)?;
-        interface.set_item("typestr", "=f4")?;
-        interface.set_item("shape", self.shape)?;
-        interface.set_item("data", (self.address, self.is_read_only))?;
-        Ok(interface)
-    }
-}
-
-fn array(py: Python, matrix: Matrix) -> PyResult<Py<PyAny>> {
-    Ok(py
-        .import("numpy")?
-        .call_method1("asarray", (matrix,))?
-        .unbind())
-}
+pub type Matrix<'py> = Bound<'py, PyArray2<f32>>;
 
 /// An array that Python may change.
-pub fn owned(py: Python, mut values: Vec<f32>, dim: usize) -> PyResult<Py<PyAny>> {
-    let (address, shape) = (
-        values.as_mut_ptr().expose_provenance(),
-        (values.len() / dim, dim),
-    );
-    array(
-        py,
-        Matrix {
-            _owner: Box::new(values),
-            address,
-            shape,
-            is_read_only: false,
-        },
-    )
+pub fn owned(py: Python<'_>, values: Vec<f32>, dim: usize) -> PyResult<Matrix<'_>> {
+    let rows = values.len() / dim;
+    PyArray1::from_vec(py, values).reshape([rows, dim])
 }
 
-/// A view of a mapped file.
+/// Keeps a file mapped for as long as an array refers to it.
+#[pyclass(frozen)]
+struct Mapping(Box<dyn Deref<Target = [f32]> + Send + Sync>);
+
+/// A read-only view of a mapped file.
+#[allow(unsafe_code)]
 pub fn mapped(
-    py: Python,
+    py: Python<'_>,
     values: impl Deref<Target = [f32]> + Send + Sync + 'static,
     dim: usize,
-) -> PyResult<Py<PyAny>> {
-    let values = Box::new(values);
-    let (address, shape) = (
-        values.as_ptr().expose_provenance(),
-        (values.len() / dim, dim),
-    );
-    array(
-        py,
-        Matrix {
-            _owner: values,
-            address,
-            shape,
-            is_read_only: true,
-        },
-    )
+) -> PyResult<Matrix<'_>> {
+    let mapping = Bound::new(py, Mapping(Box::new(values)))?;
+    let values: &[f32] = &mapping.get().0;
+    let owner = mapping.clone().into_any();
+    // SAFETY: the array holds `mapping`, which is frozen, so the values neither move nor go.
+    let array = unsafe { PyArray1::borrow_from_array(&ArrayView1::from(values), owner) };
+    array.readwrite().make_nonwriteable();
+    array.reshape([values.len() / dim, dim])
 }

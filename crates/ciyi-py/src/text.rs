@@ -10,7 +10,7 @@ use pyo3::types::{PyList, PyString};
 use rayon::prelude::*;
 
 use crate::call::{long, parse, plain, quick};
-use crate::matrix;
+use crate::matrix::{self, Matrix};
 use crate::workspace::open;
 
 fn borrowed(lines: &[PyBackedStr]) -> Vec<&str> {
@@ -115,14 +115,10 @@ impl Encoder {
     }
 
     /// A row for each sentence's first <marked> word. A blank sentence gives zeros.
-    fn embed(&self, py: Python, sentences: Vec<PyBackedStr>) -> PyResult<Py<PyAny>> {
-        matrix::owned(
-            py,
-            long(py, |job| {
-                ciyi::embed_lines(&self.0, &borrowed(&sentences), job)
-            })?,
-            self.0.dim(),
-        )
+    fn embed<'py>(&self, py: Python<'py>, sentences: Vec<PyBackedStr>) -> PyResult<Matrix<'py>> {
+        let sentences = borrowed(&sentences);
+        let rows = long(py, |job| ciyi::embed_lines(&self.0, &sentences, job))?;
+        matrix::owned(py, rows, self.0.dim())
     }
 }
 

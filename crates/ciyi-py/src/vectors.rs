@@ -3,10 +3,26 @@
 use std::sync::Arc;
 
 use ciyi::Filter;
+use ciyi_vectors::Operand;
+use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::call::{plain, quick};
-use crate::matrix;
+use crate::matrix::{self, Matrix};
+
+#[derive(FromPyObject)]
+enum Term {
+    Word(String),
+    Vector(Vec<f32>),
+}
+
+fn operands(terms: Vec<Term>) -> Vec<Operand> {
+    let operand = |term| match term {
+        Term::Word(word) => Operand::Word(word),
+        Term::Vector(vector) => Operand::Vector(vector),
+    };
+    terms.into_iter().map(operand).collect()
+}
 
 #[pyclass(frozen, module = "ciyi")]
 pub struct Model(pub Arc<ciyi::Model>);
@@ -18,31 +34,40 @@ impl Model {
     }
 
     fn words(&self) -> Vec<&str> {
-        (0..self.0.info().words as u32)
-            .map(|id| self.0.word(id))
-            .collect()
+        self.0.words().collect()
     }
 
     fn find(&self, word: &str) -> Option<u32> {
         self.0.find(word)
     }
 
-    fn matrix(&self, py: Python) -> PyResult<Py<PyAny>> {
+    fn matrix<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py>> {
         matrix::mapped(py, quick(py, || self.0.matrix())?, self.0.info().dim)
     }
 
-    fn direction(&self, py: Python, word: &str) -> PyResult<Py<PyAny>> {
-        matrix::owned(py, quick(py, || self.0.direction(word))?, self.0.info().dim)
+    fn direction<'py>(&self, py: Python<'py>, word: &str) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let direction = quick(py, || self.0.direction(word))?;
+        Ok(PyArray1::from_vec(py, direction))
     }
 
-    fn nearest(
+    fn similarity(&self, py: Python, first: &str, second: &str) -> PyResult<f32> {
+        quick(py, || self.0.similarity(first, second))
+    }
+
+    fn doesnt_match(&self, py: Python, words: Vec<String>) -> PyResult<String> {
+        quick(py, || self.0.doesnt_match(&words).map(String::from))
+    }
+
+    fn most_similar(
         &self,
         py: Python,
-        vector: Vec<f32>,
+        positive: Vec<Term>,
+        negative: Vec<Term>,
         n: usize,
-        hidden: Vec<u32>,
     ) -> PyResult<Vec<(String, f32)>> {
-        let neighbours = quick(py, || self.0.nearest(&vector, n, &hidden))?;
+        let positive = operands(positive);
+        let negative = operands(negative);
+        let neighbours = quick(py, || self.0.most_similar(&positive, &negative, n))?;
         Ok(neighbours
             .into_iter()
             .map(|neighbour| (neighbour.word, neighbour.cosine))

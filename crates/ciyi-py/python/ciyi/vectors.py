@@ -14,6 +14,10 @@ Array: TypeAlias = NDArray[np.float32]
 Term: TypeAlias = str | Array
 
 
+def _listed(terms: Term | Sequence[Term]) -> list[Term]:
+    return [terms] if isinstance(terms, str | np.ndarray) else list(terms)
+
+
 @dataclass(frozen=True)
 class Map:
     """An ISOMAP map, which a notebook displays."""
@@ -62,10 +66,7 @@ class Vectors:
         if not isinstance(key, str):
             return np.stack([self[word] for word in key])
         index = self._model.find(key)
-        return self._direction(key) if index is None else np.asarray(self.vectors[index])
-
-    def _direction(self, term: Term) -> Array:
-        return np.asarray(self._model.direction(term)[0] if isinstance(term, str) else term)
+        return self._model.direction(key) if index is None else np.asarray(self.vectors[index])
 
     def most_similar(
         self,
@@ -74,28 +75,15 @@ class Vectors:
         topn: int = 10,
     ) -> list[tuple[str, float]]:
         """The words nearest to a sum and difference of words or vectors, with their cosines."""
-        added, taken = (
-            [t] if isinstance(t, str | np.ndarray) else list(t) for t in (positive, negative)
-        )
-        if not added + taken:
-            raise ValueError("give a positive or a negative word")
-        query = np.sum(
-            [*map(self._direction, added), *(-self._direction(t) for t in taken)], axis=0
-        )
-        found = (self._model.find(term) for term in added + taken if isinstance(term, str))
-        return self._model.nearest(query.tolist(), topn, [i for i in found if i is not None])
+        return self._model.most_similar(_listed(positive), _listed(negative), topn)
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two words."""
-        return float(self._direction(first) @ self._direction(second))
+        return self._model.similarity(first, second)
 
     def doesnt_match(self, words: Iterable[str]) -> str:
         """The word farthest from the mean of them all. As in gensim, unknown ones are ignored."""
-        known = [word for word in words if word in self]
-        if not known:
-            raise ValueError("the model has none of these words")
-        rows = np.stack([self._direction(word) for word in known])
-        return known[int(np.argmin(rows @ rows.mean(axis=0)))]
+        return self._model.doesnt_match(list(words))
 
     def near(self, query: str, n: int = 10) -> dict[str, Any]:
         """The answer of `ciyi near --json` to a query such as `茶 + 法国 - 中国`."""
