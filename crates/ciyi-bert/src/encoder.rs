@@ -139,6 +139,11 @@ impl Encoder {
         &self.fingerprint
     }
 
+    /// The part of the [fingerprint](Self::fingerprint) that is the same at any precision.
+    pub fn weights_fingerprint(&self) -> &str {
+        self.fingerprint.split('-').next().unwrap_or_default()
+    }
+
     /// The fingerprint that older sense vectors record. It covers only a sample of each tensor, so
     /// it can miss an edit to a few weights.
     pub fn sampled_fingerprint(&self) -> &str {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ciyi::{EncoderOptions, Encoding, Precision, ReadOptions, UserWord};
+use ciyi::{BuildOptions, EncoderOptions, Encoding, Precision, ReadOptions, UserWord};
 use clap::{Args, Parser};
 
 use crate::commands::Command;
@@ -81,13 +81,14 @@ impl SegmenterArgs {
     }
 }
 
+const MODEL_HELP: &str = "The BERT to use: a Hugging Face id or a folder";
+const PRECISION_HELP: &str = "int8 is several times faster, and within cosine 0.999 of f32";
+
 #[derive(Args)]
 pub struct EncoderArgs {
-    /// The BERT to use: a Hugging Face id or a folder
-    #[arg(long, value_name = "ID|DIR", default_value = ciyi::DEFAULT_MODEL)]
+    #[arg(long, value_name = "ID|DIR", help = MODEL_HELP, default_value = ciyi::DEFAULT_MODEL)]
     model: String,
-    /// int8 is several times faster, and within cosine 0.999 of f32
-    #[arg(long, value_name = "int8|f32", default_value_t)]
+    #[arg(long, value_name = "int8|f32", help = PRECISION_HELP, default_value_t)]
     precision: Precision,
 }
 
@@ -96,6 +97,29 @@ impl EncoderArgs {
         EncoderOptions {
             model: self.model.clone(),
             precision: self.precision,
+        }
+    }
+}
+
+/// Like [`EncoderArgs`], for an entry that keeps its settings.
+#[derive(Args)]
+pub struct BuildArgs {
+    #[arg(long, value_name = "ID|DIR", help = format!("{MODEL_HELP} [default: as before, or {}]", ciyi::DEFAULT_MODEL))]
+    model: Option<String>,
+    #[arg(long, value_name = "int8|f32", help = format!("{PRECISION_HELP} [default: as before, or {}]", Precision::default()))]
+    precision: Option<Precision>,
+    /// Forget the settings of the last build
+    #[arg(long)]
+    defaults: bool,
+}
+
+impl BuildArgs {
+    pub fn options(self, force: bool) -> BuildOptions {
+        BuildOptions {
+            model: self.model,
+            precision: self.precision,
+            defaults: self.defaults,
+            force,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ciyi::{EncoderOptions, Segmenter, Steps, Tokens, Unit, UserWord};
+use ciyi::{BuildOptions, EncoderOptions, Segmenter, Steps, Tokens, Unit, UserWord};
 use foldhash::HashMap;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -133,6 +133,20 @@ pub fn encoder_options(model: Option<PathBuf>, precision: &str) -> PyResult<Enco
     })
 }
 
+pub fn build_options(
+    model: Option<PathBuf>,
+    precision: Option<&str>,
+    defaults: bool,
+    force: bool,
+) -> PyResult<BuildOptions> {
+    Ok(BuildOptions {
+        model: model.map(|model| model.display().to_string()),
+        precision: precision.map(parse).transpose()?,
+        defaults,
+        force,
+    })
+}
+
 /// A workspace's tagger by itself, which needs only `Workspace.tagger_files()`.
 #[pyclass(frozen, module = "ciyi")]
 pub struct Tagger(ciyi::Tagger);
@@ -141,7 +155,10 @@ pub struct Tagger(ciyi::Tagger);
 impl Tagger {
     #[new]
     fn new(py: Python, workspace: PathBuf, model: &str) -> PyResult<Self> {
-        quick(py, || ciyi::Workspace::new(workspace).tagger(Some(model))).map(Self)
+        long(py, |job| {
+            ciyi::Workspace::new(workspace).tagger(Some(model), job)
+        })
+        .map(Self)
     }
 
     /// Like `Workspace.tag`.

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use ciyi::{
-    Classical, Explorer, ExportFormat, Output, QueueFilter, ReviewedAccuracy, TrainOptions,
-    TrainSettings, WordnetFormat,
+    Classical, Explorer, ExportFormat, Job, Linker, Output, QueueFilter, ReviewedAccuracy,
+    TrainOptions, TrainSettings, WordnetFormat,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -13,7 +14,7 @@ use pyo3::types::PyDict;
 
 use crate::call::{invalid, long, parse, plain, probability, quick, raise, reading};
 use crate::review::Reviewer;
-use crate::text::{encoder_options, tag};
+use crate::text::{build_options, encoder_options, tag};
 use crate::vectors::Model;
 
 pub type Plain = PyResult<Py<PyAny>>;
@@ -43,7 +44,26 @@ impl<T> OneOrMore<T> {
 }
 
 #[pyclass(frozen, subclass, module = "ciyi")]
-pub struct Workspace(Arc<Explorer>);
+pub struct Workspace {
+    explorer: Arc<Explorer>,
+    /// The wording of the lexicon that was last checked against its vectors.
+    checked_wording: AtomicU64,
+}
+
+impl Workspace {
+    /// Says once for each wording of the lexicon that vectors are out of date, not at every call.
+    fn linker(&self) -> ciyi::Result<Linker> {
+        let linker = self.explorer.linker()?;
+        let version = linker.review().wording_version();
+        if self.checked_wording.swap(version, Ordering::Relaxed) != version {
+            let job = Job::new(ciyi_cli::Terminal::default());
+            self.explorer
+                .workspace()
+                .warn_of_outdated_senses(linker.review(), &job)?;
+        }
+        Ok(linker)
+    }
+}
 
 // Python's keyword arguments are Rust's parameters.
 #[allow(clippy::too_many_arguments)]
@@ -53,18 +73,21 @@ impl Workspace {
     #[pyo3(signature = (path = None, *, lexicon = None))]
     fn new(path: Option<PathBuf>, lexicon: Option<&str>) -> PyResult<Self> {
         let workspace = open(path)?.with_lexicon(lexicon);
-        Ok(Self(Arc::new(Explorer::new(workspace))))
+        Ok(Self {
+            explorer: Arc::new(Explorer::new(workspace)),
+            checked_wording: AtomicU64::new(u64::MAX),
+        })
     }
 
     /// The workspace's folder.
     #[getter]
     fn path(&self) -> PathBuf {
-        self.0.workspace().root().into()
+        self.explorer.workspace().root().into()
     }
 
     /// What it holds.
     fn info(&self, py: Python) -> Plain {
-        plain(py, long(py, |job| self.0.workspace().info(job))?)
+        plain(py, long(py, |job| self.explorer.workspace().info(job))?)
     }
 
     /// Removes a corpus, a model, a lexicon, its senses or the dictionary.
@@ -73,7 +96,9 @@ impl Workspace {
         let kind = parse(kind)?;
         plain(
             py,
-            long(py, |job| self.0.workspace().remove(kind, name, force, job))?,
+            long(py, |job| {
+                self.explorer.workspace().remove(kind, name, force, job)
+            })?,
         )
     }
 
@@ -114,19 +139,28 @@ impl Workspace {
         plain(
             py,
             long(py, |job| {
-                self.0.workspace().train(&corpus.into_vec(), &options, job)
+                self.explorer
+                    .workspace()
+                    .train(&corpus.into_vec(), &options, job)
             })?,
         )
     }
 
     /// Builds the model `blend`.
-    #[pyo3(signature = (name = None, *, model = None, force = false))]
-    fn blend(&self, py: Python, name: Option<&str>, model: Option<PathBuf>, force: bool) -> Plain {
-        let options = encoder_options(model, "int8")?;
+    #[pyo3(signature = (name = None, *, model = None, defaults = false, force = false))]
+    fn blend(
+        &self,
+        py: Python,
+        name: Option<&str>,
+        model: Option<PathBuf>,
+        defaults: bool,
+        force: bool,
+    ) -> Plain {
+        let options = build_options(model, None, defaults, force)?;
         plain(
             py,
             long(py, |job| {
-                self.0.workspace().blend(name, &options, force, job)
+                self.explorer.workspace().blend(name, &options, job)
             })?,
         )
     }
@@ -146,7 +180,7 @@ impl Workspace {
         plain(
             py,
             long(py, |job| {
-                self.0
+                self.explorer
                     .workspace()
                     .import_vectors(&path, name, read, force, job)
             })?,
@@ -171,7 +205,7 @@ impl Workspace {
         plain(
             py,
             long(py, |job| {
-                self.0
+                self.explorer
                     .workspace()
                     .export_vectors(name, &path, format, force, job)
             })?,
@@ -179,7 +213,7 @@ impl Workspace {
     }
 
     fn _model(&self, py: Python, name: Option<&str>) -> PyResult<Model> {
-        quick(py, || self.0.model(name)).map(Model)
+        quick(py, || self.explorer.model(name)).map(Model)
     }
 
     /// A page of a word's sentences in the corpus, and its collocates.
@@ -195,7 +229,7 @@ impl Workspace {
         plain(
             py,
             quick(py, || {
-                ciyi::concordance(&self.0.workspace().corpus(name)?, word, page, n)
+                ciyi::concordance(&self.explorer.workspace().corpus(name)?, word, page, n)
             })?,
         )
     }
@@ -215,7 +249,7 @@ impl Workspace {
         plain(
             py,
             long(py, |job| {
-                self.0
+                self.explorer
                     .workspace()
                     .import_wordnet(&path, name, read, force, job)
             })?,
@@ -226,17 +260,26 @@ impl Workspace {
     fn senses(&self, py: Python, word: &str) -> Plain {
         plain(
             py,
-            ciyi::entries(quick(py, || self.0.review())?.lexicon(), word).map_err(raise)?,
+            ciyi::entries(quick(py, || self.explorer.review())?.lexicon(), word).map_err(raise)?,
         )
     }
 
     /// Builds the sense vectors.
-    #[pyo3(signature = (model = None, precision = "int8"))]
-    fn build_senses(&self, py: Python, model: Option<PathBuf>, precision: &str) -> Plain {
-        let options = encoder_options(model, precision)?;
+    #[pyo3(signature = (model = None, precision = None, *, defaults = false, force = false))]
+    fn build_senses(
+        &self,
+        py: Python,
+        model: Option<PathBuf>,
+        precision: Option<&str>,
+        defaults: bool,
+        force: bool,
+    ) -> Plain {
+        let options = build_options(model, precision, defaults, force)?;
         plain(
             py,
-            long(py, |job| self.0.workspace().build_senses(&options, job))?,
+            long(py, |job| {
+                self.explorer.workspace().build_senses(&options, job)
+            })?,
         )
     }
 
@@ -244,16 +287,14 @@ impl Workspace {
     #[pyo3(signature = (word, head, method = "best"))]
     fn rank(&self, py: Python, word: &str, head: &str, method: &str) -> Plain {
         let method = parse(method)?;
-        plain(py, quick(py, || self.0.linker()?.rank(word, head, method))?)
+        plain(py, quick(py, || self.linker()?.rank(word, head, method))?)
     }
 
     /// Links that the wordnet lacks, most confident first.
     #[pyo3(signature = (n = None, method = "best"))]
     fn suggest(&self, py: Python, n: Option<usize>, method: &str) -> Plain {
         let method = parse(method)?;
-        let mut links = long(py, |_| {
-            self.0.linker()?.suggest(method, Classical::default())
-        })?;
+        let mut links = long(py, |_| self.linker()?.suggest(method, Classical::default()))?;
         links.truncate(n.unwrap_or(usize::MAX));
         plain(py, links)
     }
@@ -261,7 +302,7 @@ impl Workspace {
     /// Someone who makes decisions in this workspace, by default under the login name.
     #[pyo3(signature = (name = None, *, settle = false, dry_run = false))]
     fn reviewer(&self, name: Option<String>, settle: bool, dry_run: bool) -> Reviewer {
-        Reviewer::new(self.0.clone(), name, settle, dry_run)
+        Reviewer::new(self.explorer.clone(), name, settle, dry_run)
     }
 
     /// The cards of a review queue, in the order in which to judge them.
@@ -283,7 +324,7 @@ impl Workspace {
             structure,
             min_confidence: probability(confidence)?,
         };
-        plain(py, quick(py, || self.0.queues()?.cards(&filter, n))?)
+        plain(py, quick(py, || self.explorer.queues()?.cards(&filter, n))?)
     }
 
     /// Every decision, or those about one sense, or those on links that are held back.
@@ -292,7 +333,7 @@ impl Workspace {
         if sense.is_some() && unsettled {
             return Err(invalid("give either sense or unsettled"));
         }
-        let desk = self.0.desk().map_err(raise)?;
+        let desk = self.explorer.desk().map_err(raise)?;
         let events = quick(py, || match (sense, unsettled) {
             (Some(id), _) => desk.history(id),
             (None, true) => desk.unsettled(),
@@ -303,25 +344,30 @@ impl Workspace {
 
     /// A line for each decision that a new edition, a merge or an upgrade has put in doubt.
     fn stale(&self, py: Python) -> PyResult<Vec<String>> {
-        quick(py, || Ok(self.0.review()?.stale()))
+        quick(py, || Ok(self.explorer.review()?.stale()))
     }
 
     /// How the suggestions that were reviewed have fared.
     fn accuracy(&self, py: Python) -> Plain {
-        plain(py, ReviewedAccuracy::of(&*quick(py, || self.0.review())?))
+        plain(
+            py,
+            ReviewedAccuracy::of(&*quick(py, || self.explorer.review())?),
+        )
     }
 
     /// Writes the whole log to a file, and says how many decisions it has.
     #[pyo3(signature = (path, *, force = false))]
     fn export_log(&self, py: Python, path: PathBuf, force: bool) -> PyResult<usize> {
         quick(py, || {
-            self.0.desk()?.export(&path, Output::create(&path, force)?)
+            self.explorer
+                .desk()?
+                .export(&path, Output::create(&path, force)?)
         })
     }
 
     /// Puts back from the backup the decisions that the log has lost, and returns them.
     fn restore_log(&self, py: Python) -> Plain {
-        plain(py, quick(py, || self.0.desk()?.restore())?)
+        plain(py, quick(py, || self.explorer.desk()?.restore())?)
     }
 
     /// Writes the wordnet with what reviewers agree on, in the format of the file's extension.
@@ -330,7 +376,7 @@ impl Workspace {
         let report = long(py, |job| {
             let format = WordnetFormat::of(&path)?;
             let output = Output::create(&path, force)?;
-            self.0
+            self.explorer
                 .workspace()
                 .export_wordnet(format, unreviewed, output, job)
         });
@@ -341,7 +387,7 @@ impl Workspace {
     /// gives a list of those.
     fn tag(&self, py: Python, text: OneOrMore<PyBackedStr>) -> Plain {
         let (is_one, sentences) = (matches!(text, OneOrMore::One(_)), text.into_vec());
-        let tagged = long(py, |job| tag(self.0.linker()?.tagger()?, &sentences, job))?;
+        let tagged = long(py, |job| tag(self.linker()?.tagger()?, &sentences, job))?;
         if is_one {
             plain(py, &tagged[0])
         } else {
@@ -351,7 +397,7 @@ impl Workspace {
 
     /// The files that a `Tagger` needs of this workspace, and the folder of its BERT.
     fn tagger_files(&self, py: Python) -> PyResult<(Vec<PathBuf>, PathBuf)> {
-        quick(py, || self.0.workspace().tagger_files())
+        quick(py, || self.explorer.workspace().tagger_files())
     }
 }
 

@@ -1,5 +1,9 @@
 //! Decisions that no longer fit the lexicon as they did when they were made.
 
+use std::time::SystemTime;
+
+use ciyi_wordnet::Lexicon;
+
 use crate::event::hash_definitions;
 use crate::review::{EventIndex, written};
 use crate::{Action, Correction, Event, Judgement, Logged, Review, Standing, Wording};
@@ -7,6 +11,15 @@ use crate::{Action, Correction, Event, Judgement, Logged, Review, Standing, Word
 const GONE: &str = "a sense has gone, so it is kept but not applied";
 
 impl Review {
+    /// The lexicon with the senses that people had added or corrected by a time.
+    pub fn wordings_at(&self, time: SystemTime) -> Lexicon {
+        let time = humantime::format_rfc3339_micros(time).to_string();
+        let events = self.log().map(|logged| &*logged.event);
+        let events =
+            events.filter(|event| event.time <= time && !matches!(event.action, Action::Judge(_)));
+        Self::new(self.imported(), events.cloned().collect()).base
+    }
+
     /// A line for each standing decision that needs a new look.
     pub fn stale(&self) -> Vec<String> {
         let mut lines = Vec::new();

@@ -9,6 +9,7 @@ use ciyi_wordnet::{Lexicon, SenseIndex};
 use serde::Serialize;
 
 use crate::context::{Context, Role, contexts};
+use crate::edits::Edits;
 use crate::rows::Rows;
 use crate::shards::{self, Place, Shards};
 use crate::vectors::MOMENTS;
@@ -52,7 +53,11 @@ pub fn build(
     model: &str,
     job: &Job,
 ) -> Result<Built> {
-    let contexts = contexts(lexicon, encoder);
+    let encoder_fingerprint = match slot.sound_manifest::<Meta>()? {
+        Some(old) if old.meta.is_of(encoder) => old.meta.encoder_fingerprint,
+        _ => encoder.fingerprint().into(),
+    };
+    let contexts = contexts(lexicon, encoder, &encoder_fingerprint);
     let wanted = contexts.iter().map(|context| context.key).collect();
     let mut shards = Shards::scan(slot, &wanted, job)?;
     let encoded = encode_missing(&contexts, encoder, &mut shards, job)?;
@@ -90,8 +95,10 @@ pub fn build(
     };
     let meta = Meta {
         model: model.into(),
-        encoder_fingerprint: encoder.fingerprint().into(),
+        encoder_fingerprint,
+        whole_fingerprint: Some(encoder.fingerprint().into()),
         lexicon_fingerprint: lexicon.fingerprint().into(),
+        edits: Some(Edits::of(lexicon)),
         dim: encoder.dim(),
         hidden_size: encoder.hidden_size(),
         senses_with_vector: report.senses_with_vector,

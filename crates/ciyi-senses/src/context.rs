@@ -64,13 +64,17 @@ pub(crate) fn example_key(encoder_fingerprint: &str, example: &Example) -> Optio
 }
 
 /// Every span of `lexicon` that `encoder` can give a vector.
-pub(crate) fn contexts<'a>(lexicon: &'a Lexicon, encoder: &Encoder) -> Vec<Context<'a>> {
+pub(crate) fn contexts<'a>(
+    lexicon: &'a Lexicon,
+    encoder: &Encoder,
+    encoder_fingerprint: &str,
+) -> Vec<Context<'a>> {
     let mut contexts = Vec::new();
     for index in lexicon.indexes() {
         let sense = &lexicon[index];
         let mut add = |role, text: Cow<'a, str>, span: Range<usize>| {
             if encoder.has_tokens(&text[span.clone()]) {
-                let key = key(encoder.fingerprint(), &text, &span);
+                let key = key(encoder_fingerprint, &text, &span);
                 contexts.push(Context {
                     sense: index,
                     role,

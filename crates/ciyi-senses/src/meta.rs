@@ -3,11 +3,14 @@
 use std::path::PathBuf;
 
 use ciyi_base::{Error, Result, Slot};
+use ciyi_bert::Encoder;
 use ciyi_wordnet::{Lexicon, SenseIndex};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-/// Format 1 differs only in that its manifest has the ranker's weights by position.
+use crate::edits::Edits;
+
+/// The manifest of format 1 has the ranker's weights by position, and lacks the optional fields.
 const FORMAT: u32 = 2;
 
 /// The slot for sense vectors in `dir`.
@@ -21,10 +24,14 @@ pub fn slot(dir: PathBuf) -> Slot {
 pub struct Meta {
     /// The encoder's name for people.
     pub model: String,
-    /// Identifies its weights, tokenizer and precision.
+    /// Part of every vector's key. Vectors that began in format 1 keep a sampled fingerprint here.
     pub encoder_fingerprint: String,
+    /// Identifies every weight of the encoder, its tokenizer and its precision.
+    pub(crate) whole_fingerprint: Option<String>,
     /// Identifies the lexicon's contents.
     pub lexicon_fingerprint: String,
+    /// What people had added to that lexicon, or reworded.
+    pub edits: Option<Edits>,
     /// The length of a vector.
     pub dim: usize,
     /// The length of each layer's part of a vector. The last layer comes last.
@@ -36,6 +43,16 @@ pub struct Meta {
     /// The ids of the last rows, whose senses people added.
     pub(crate) added: Vec<String>,
     pub(crate) shards: Vec<String>,
+}
+
+impl Meta {
+    /// Whether this is the encoder that made them.
+    pub fn is_of(&self, encoder: &Encoder) -> bool {
+        match &self.whole_fingerprint {
+            Some(whole) => whole == encoder.fingerprint(),
+            None => self.encoder_fingerprint == encoder.sampled_fingerprint(),
+        }
+    }
 }
 
 /// Each sense's row. People may have added senses since the build, or taken them back.

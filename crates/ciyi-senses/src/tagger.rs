@@ -70,7 +70,7 @@ impl Tagger {
         encoder: Encoder,
         model: &str,
     ) -> Result<Self> {
-        if encoder.fingerprint() != classifier.meta().encoder_fingerprint {
+        if !classifier.meta().is_of(&encoder) {
             return Err(Error::Missing(format!(
                 "{model} is not the BERT that built the sense vectors; run `ciyi senses build`"
             )));

@@ -89,14 +89,15 @@ impl Workspace {
     /// Opens the model with this name, or the default one.
     pub fn model(&self, name: Option<&str>) -> Result<Model> {
         let name = name.map_or_else(|| self.default_model(), |name| Ok(name.into()))?;
-        let opened = Model::open(&self.model_slot(&name)?).map(|model| {
-            match self.estimator(&model.info().origin) {
-                Some(estimator) => model.with_estimator(estimator),
-                None => model,
+        let mut advice = match Model::open(&self.model_slot(&name)?) {
+            Ok(model) => {
+                return Ok(match self.estimator(&name, &model)? {
+                    Some(estimator) => model.with_estimator(estimator),
+                    None => model,
+                });
             }
-        });
-        let Err(Error::Missing(mut advice)) = opened else {
-            return opened;
+            Err(Error::Missing(advice)) => advice,
+            Err(error) => return Err(error),
         };
         let others: Vec<_> = self
             .models(&Job::default())?

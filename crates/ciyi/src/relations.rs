@@ -7,14 +7,14 @@ use ciyi_base::{Error, Job, Manifest, ReadOptions, Result, once};
 use ciyi_corpus::Corpus;
 use ciyi_relations::{
     Classical, Discovery, Doubt, Gold, LinkEvaluation, Method, Morphology, Pair, Placer, Profiles,
-    Ranker, Ranking, Reviewed, StoredRanker, Suggestion, Suggestions, best, paper,
+    Ranker, Ranking, Reviewed, Suggestion, Suggestions, best, paper,
 };
 use ciyi_review::{Candidate, Review};
-use ciyi_senses::{BuildReport, Meta, NearestSenses, SenseUses, SenseVectors, Study};
+use ciyi_senses::{NearestSenses, SenseUses, SenseVectors, Study};
 use ciyi_wordnet::{Dictionary, Lexicon, SenseIndex, SensePair};
-use serde::{Deserialize, Serialize};
 
-use crate::{EncoderOptions, Tagger, Workspace};
+use crate::senses::SensesMeta;
+use crate::{Tagger, Workspace};
 
 /// What to score the methods against.
 #[derive(Clone, Copy, Debug)]
@@ -42,42 +42,12 @@ pub(crate) struct Senses {
     tagger: OnceLock<Tagger>,
 }
 
-/// The `meta` of the sense vectors' manifest. The ranker is fitted on them, so one commit has both.
-#[derive(Serialize, Deserialize)]
-struct SensesMeta {
-    #[serde(flatten)]
-    vectors: Meta,
-    ranker: StoredRanker,
-}
-
-impl SensesMeta {
-    fn fit(lexicon: &Lexicon, vectors: SenseVectors) -> Result<Self> {
-        let profiles = Profiles::new(lexicon, vectors);
-        Ok(Self {
-            vectors: profiles.vectors().meta().clone(),
-            ranker: Ranker::fit(lexicon, &profiles)?.to_stored(),
-        })
-    }
-}
-
 impl Workspace {
-    /// Builds the lexicon's sense vectors and ranker, encoding only what no earlier build did.
-    pub fn build_senses(&self, options: &EncoderOptions, job: &Job) -> Result<BuildReport> {
-        let review = self.review()?;
-        let encoder = self.encoder(options, job)?;
-        let lexicon = review.base();
-        let slot = self.senses_slot()?;
-        let draft = slot.begin(job)?;
-        let built = ciyi_senses::build(&slot, &draft, lexicon, &encoder, &options.name(), job)?;
-        draft.commit(&SensesMeta::fit(lexicon, built.vectors)?)?;
-        ciyi_senses::remove_unused_shards(&slot, job);
-        Ok(built.report)
-    }
-
-    /// Opens the lexicon and its sense vectors.
-    pub fn linker(&self) -> Result<Linker> {
+    /// Opens the lexicon and its sense vectors. It warns if some are out of date.
+    pub fn linker(&self, job: &Job) -> Result<Linker> {
         let review = self.review()?;
         let senses = Arc::new(self.senses(review.base())?);
+        self.warn_of_outdated_senses(&review, job)?;
         Ok(Linker::new(self, review, senses))
     }
 
@@ -287,11 +257,11 @@ mod tests {
             .unwrap();
         let model = dir.path().join("bert");
         ciyi_bert::testing::write_tiny_model(&model, "足球");
-        let options = EncoderOptions {
-            model: model.display().to_string(),
-            ..EncoderOptions::default()
+        let options = crate::BuildOptions {
+            model: Some(model.display().to_string()),
+            ..Default::default()
         };
-        let rank = || workspace.linker()?.rank("足球", "球", Method::Best);
+        let rank = || workspace.linker(&job)?.rank("足球", "球", Method::Best);
         workspace.build_senses(&options, &job).unwrap();
         let before = rank().unwrap();
 
@@ -302,7 +272,9 @@ mod tests {
         fs::write(&path, manifest.to_string()).unwrap();
         let error = rank().unwrap_err().to_string();
         assert!(error.ends_with("run `ciyi senses build`"), "{error}");
-        workspace.tagger(None).expect("tagging needs no ranker");
+        workspace
+            .tagger(None, &job)
+            .expect("tagging needs no ranker");
 
         assert_eq!(workspace.build_senses(&options, &job).unwrap().encoded, 0);
         assert_eq!(rank().unwrap(), before);

@@ -45,7 +45,10 @@ impl Workspace {
         }
         let mut unreviewed = Vec::new();
         if with_unreviewed {
-            for link in self.linker()?.suggest(Method::Best, Classical::default())? {
+            for link in self
+                .linker(job)?
+                .suggest(Method::Best, Classical::default())?
+            {
                 let candidate = Candidate {
                     pair: IdPair::new(&link.hyponym, &link.hypernym).find(review.lexicon())?,
                     confidence: link.confidence,

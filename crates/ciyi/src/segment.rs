@@ -36,10 +36,8 @@ pub fn segment_files(
     job: &Job,
 ) -> Result<()> {
     let render = |block: &Block| {
-        let (mut tokens, mut out) = (
-            Tokens::default(),
-            String::with_capacity(2 * block.text.len()),
-        );
+        let mut tokens = Tokens::default();
+        let mut out = String::with_capacity(2 * block.text.len());
         for (_, line) in block.lines() {
             if options.json {
                 out += &serde_json::to_string(&segmenter.annotate(line, options.unit))
@@ -69,8 +67,4 @@ pub fn segment_files(
         TextReader::warn_of_invalid(path, invalid, job);
     }
     Ok(())
-}
-
-pub(crate) fn warn_of_invalid(path: &Path, lines: u64, job: &Job) {
-    TextReader::warn_of_invalid(path, lines, job);
 }

@@ -3,20 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use ciyi_base::{Error, Job, Output, ReadOptions, Result, Stage, Steps, TextReader};
+use ciyi_bert::EMPTY_MARK;
 use ciyi_senses::{Classifier, Tagged};
 use ciyi_wordnet::Lexicon;
 
 use crate::Workspace;
-use crate::embed::EMPTY_MARK;
-use crate::segment::warn_of_invalid;
 
 /// Gives the sense of each word of a sentence.
 pub struct Tagger(pub(crate) ciyi_senses::Tagger);
 
 impl Workspace {
-    /// Opens the tagger. `model` names a copy of the BERT that built the sense vectors.
-    pub fn tagger(&self, model: Option<&str>) -> Result<Tagger> {
-        self.tagger_of(self.review()?.base().clone(), model)
+    /// Opens the tagger. `model` names a copy of the BERT that built the sense vectors. It warns
+    /// if some are out of date.
+    pub fn tagger(&self, model: Option<&str>, job: &Job) -> Result<Tagger> {
+        let review = self.review()?;
+        let tagger = self.tagger_of(review.base().clone(), model)?;
+        self.warn_of_outdated_senses(&review, job).map(|()| tagger)
     }
 
     pub(crate) fn tagger_of(&self, lexicon: Lexicon, model: Option<&str>) -> Result<Tagger> {
@@ -29,7 +31,7 @@ impl Workspace {
 
     /// The files of this workspace that tagging needs, and then the folder of its BERT.
     pub fn tagger_files(&self) -> Result<(Vec<PathBuf>, PathBuf)> {
-        let Tagger(tagger) = self.tagger(None)?;
+        let Tagger(tagger) = self.tagger(None, &Job::default())?;
         let model = ciyi_fetch::cached_model(&tagger.classifier().meta().model)?;
         let log = Some(self.desk()?.log_path().to_owned()).filter(|log| log.exists());
         let stored = [
@@ -86,7 +88,7 @@ impl Tagger {
             }
             invalid += block.invalid_lines;
         }
-        warn_of_invalid(path, invalid, job);
+        TextReader::warn_of_invalid(path, invalid, job);
         Ok(())
     }
 }

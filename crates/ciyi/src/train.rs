@@ -203,8 +203,8 @@ impl Run<'_> {
         draft.retain_predecessor()?;
         draft.record(&Provenance {
             settings: to_map(&settings),
-            sources: Vec::new(),
             inputs,
+            ..Provenance::default()
         })?;
         draft.commit(&info)?;
 
@@ -332,7 +332,7 @@ impl Target {
         self.draft.record(&Provenance {
             settings: to_map(&self.settings),
             sources: vec![source.clone()],
-            inputs: Vec::new(),
+            ..Provenance::default()
         })?;
         let origin = Origin::Trained {
             corpus: corpus.info().clone(),

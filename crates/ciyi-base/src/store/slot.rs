@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -35,6 +36,14 @@ pub struct Manifest<M> {
     pub provenance: Value,
     /// What its reader needs to know of it.
     pub meta: M,
+}
+
+impl<M> Manifest<M> {
+    /// When its generation was begun, which the name says.
+    pub fn begun(&self) -> SystemTime {
+        let digits = self.generation.trim_start_matches(PREFIX);
+        UNIX_EPOCH + Duration::from_nanos(u64::from_str_radix(digits, 16).unwrap_or_default())
+    }
 }
 
 /// The place of one stored thing, such as a model.

@@ -71,7 +71,7 @@ impl Concordance {
     ) -> Result<()> {
         let corpus = self.corpus.open(workspace)?;
         if self.by_sense {
-            let linker = workspace.linker()?;
+            let linker = workspace.linker(job)?;
             let describe = |group: &ciyi::SenseUses| {
                 let sense = group.sense.as_ref().map_or_else(
                     || "perhaps a new sense".into(),
@@ -155,7 +155,7 @@ impl Discover {
             }
             self.words = missing.into_iter().map(|missing| missing.word).collect();
         }
-        let linker = workspace.linker()?;
+        let linker = workspace.linker(job)?;
         out.print_each(&linker.discover(&corpus, &self.words, job)?, |found| {
             let words = found.iter().map(|word| describe(linker.lexicon(), word));
             words.collect::<String>() + HOW_TO_ADD

@@ -99,7 +99,7 @@ impl ModelCommand {
             job,
             out,
         } = context;
-        let linker = workspace.linker()?;
+        let linker = workspace.linker(job)?;
         let lexicon = linker.lexicon();
         match self {
             Self::Rank {

@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 
 use super::Context;
 use super::relations::gloss;
-use crate::args::{EncoderArgs, PlotArgs, ReadArgs};
+use crate::args::{BuildArgs, EncoderArgs, PlotArgs, ReadArgs};
 use crate::printer::{count, measure, table, visible};
 
 #[derive(Args)]
@@ -55,7 +55,13 @@ impl Embed {
 #[derive(Subcommand)]
 pub enum Senses {
     /// Build a vector for every sense of the wordnet; it resumes, and encodes only what is new
-    Build(EncoderArgs),
+    Build {
+        #[command(flatten)]
+        encoder: BuildArgs,
+        /// Replace vectors that took minutes to make with another BERT or precision
+        #[arg(long)]
+        force: bool,
+    },
     /// Give the sense of each <marked> word or, in a line with no mark, of every known word
     Tag {
         /// Text files, plain or compressed
@@ -88,7 +94,7 @@ impl Senses {
     ) -> Result<()> {
         match self {
             Self::Tag { files, read } => {
-                let tagger = workspace.tagger(None)?;
+                let tagger = workspace.tagger(None, job)?;
                 let is_json = out.json;
                 let render = |words: &[Tagged]| {
                     if is_json {
@@ -103,7 +109,7 @@ impl Senses {
                 Ok(())
             }
             Self::Study { n, seed, plot } => {
-                let linker = workspace.linker()?;
+                let linker = workspace.linker(job)?;
                 let mut study = linker.study(seed, job)?;
                 study.worst_pairs.truncate(n);
                 study.stray_examples.truncate(n);
@@ -111,9 +117,10 @@ impl Senses {
                 study.worst_lemmas.truncate(n);
                 out.print(&study, |study| describe_study(linker.lexicon(), study))
             }
-            Self::Build(encoder) => {
-                let report = workspace.build_senses(&encoder.options(), job)?;
-                out.print(&report, describe_build)
+            Self::Build { encoder, force } => {
+                let report = workspace.build_senses(&encoder.options(force), job)?;
+                let flag = ciyi::lexicon_flag(&workspace.lexicon_name()?);
+                out.print(&report, |report| describe_build(report) + &flag)
             }
         }
     }

@@ -5,7 +5,7 @@ use ciyi_web::{Options, Private, Server};
 use clap::Args;
 
 use super::Context;
-use crate::args::EncoderArgs;
+use crate::args::BuildArgs;
 use crate::progress::note;
 
 #[derive(Args)]
@@ -59,14 +59,14 @@ pub struct Demo {
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     #[command(flatten)]
-    encoder: EncoderArgs,
+    encoder: BuildArgs,
 }
 
 impl Demo {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let demo = context
             .workspace
-            .demo(&self.encoder.options(), &context.job)?;
+            .demo(&self.encoder.options(false), &context.job)?;
         note(&format!(
             "To use the demo in a terminal: ciyi -w {:?} near 啤酒",
             demo.root()

@@ -7,7 +7,7 @@ use ciyi::{Evaluation, ExportFormat, Filter, ModelInfo, Origin, Result, Score};
 use clap::{Args, Subcommand};
 
 use super::Context;
-use crate::args::{EncoderArgs, PlotArgs, ReadArgs};
+use crate::args::{BuildArgs, PlotArgs, ReadArgs};
 use crate::printer::{Printer, count, measure, table};
 
 #[derive(Args)]
@@ -106,19 +106,19 @@ pub enum Command {
     /// Build the model `bert`, which needs no corpus: each common word alone through BERT
     Distil {
         #[command(flatten)]
-        encoder: EncoderArgs,
-        /// Replace an imported model of that name
+        encoder: BuildArgs,
+        /// Replace an imported model of that name, or one that took minutes with other settings
         #[arg(long)]
         force: bool,
     },
     /// Build the model `blend`: what the corpus knows of each word, joined with what BERT knows
     Blend {
-        /// The model to start from [default: word]
+        /// The model to start from [default: as before, or word]
         #[arg(value_name = "NAME")]
         from: Option<String>,
         #[command(flatten)]
-        encoder: EncoderArgs,
-        /// Replace a blend of another model
+        encoder: BuildArgs,
+        /// Replace a blend of another model, or one that took minutes with other settings
         #[arg(long)]
         force: bool,
     },
@@ -182,7 +182,7 @@ impl Command {
                 })
             }
             Self::Distil { encoder, force } => {
-                print_model(out, workspace.distil(&encoder.options(), force, job)?)
+                print_model(out, workspace.distil(&encoder.options(force), job)?)
             }
             Self::Blend {
                 from,
@@ -190,7 +190,7 @@ impl Command {
                 force,
             } => print_model(
                 out,
-                workspace.blend(from.as_deref(), &encoder.options(), force, job)?,
+                workspace.blend(from.as_deref(), &encoder.options(force), job)?,
             ),
             Self::Eval {
                 name,

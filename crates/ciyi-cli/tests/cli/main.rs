@@ -15,6 +15,7 @@ mod log;
 mod migration;
 mod near;
 mod queues;
+mod rebuild;
 mod review;
 mod reviewing;
 mod segment;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use crate::faults::full;
-use crate::support::{Sandbox, TOPICS, column};
+use crate::support::{Sandbox, TOPICS, column, corpus};
 use crate::wordnet::{TABLE, built};
 
 fn fixtures() -> PathBuf {
@@ -111,6 +111,63 @@ fn every_fixture_opens_whole() {
         assert_eq!(sandbox.json("senses tag lines.txt")[0]["sense"], "01");
         assert_eq!(sandbox.json("senses build --model bert")["reused"], 18);
     }
+}
+
+fn released() -> Sandbox {
+    let sandbox = Sandbox::with_bert(TABLE);
+    sandbox.copy_workspace(&fixtures().join("0.1.0"));
+    sandbox
+}
+
+#[test]
+fn the_released_workspace_has_a_catalogue_without_being_written_to() {
+    let sandbox = released();
+    let manifests = |sandbox: &Sandbox| {
+        let files = sandbox.files("workspace").into_iter();
+        let manifests = files.filter(|file| file.ends_with(".json"));
+        manifests
+            .map(|file| sandbox.text(&file))
+            .collect::<Vec<_>>()
+    };
+    let before = manifests(&sandbox);
+    assert_eq!(
+        sandbox.entries(),
+        [
+            "corpus corpus",
+            "model word",
+            "model m",
+            "lexicon wordnet",
+            "senses wordnet",
+            "dictionary moedict"
+        ]
+    );
+    let word = sandbox.entry("model", "word");
+    assert_eq!(
+        word["sources"][0]["generation"],
+        sandbox.entry("corpus", "corpus")["generation"]
+    );
+    assert_eq!(word["settings"]["dim"], 16);
+    assert_eq!(word["stale"], false);
+    // 鋼木琴 was defined after the build, and 風琴 was taken back.
+    assert_eq!(
+        sandbox.entry("senses", "wordnet")["changes"],
+        json!(["senses added or reworded since: 1"])
+    );
+    assert_eq!(manifests(&sandbox), before);
+
+    assert_eq!(sandbox.json("senses build")["reused"], 18);
+    assert_eq!(sandbox.json("senses build")["encoded"], 0);
+    assert_eq!(sandbox.entry("senses", "wordnet")["stale"], false);
+}
+
+#[test]
+fn a_released_model_keeps_its_corpus() {
+    let sandbox = released();
+    sandbox.write("b.txt", corpus().replace("啤酒", "红茶"));
+    sandbox.fails("train b.txt --unit char", &["used by the model \"word\""]);
+    sandbox.ok("train b.txt --unit char --force");
+    sandbox.ok("concordance 啤酒 -m word");
+    sandbox.ok("concordance 红茶 -m char");
 }
 
 #[test]

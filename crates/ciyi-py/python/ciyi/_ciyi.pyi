@@ -95,28 +95,37 @@ class Reviewer:
     ) -> _Json: ...
 
 class Workspace:
-    def __init__(self, path: _Path | None = None) -> None: ...
+    def __init__(self, path: _Path | None = None, *, lexicon: str | None = None) -> None: ...
     @property
     def path(self) -> Path: ...
     def info(self) -> _Json: ...
+    def remove(
+        self,
+        kind: Literal["corpus", "model", "lexicon", "senses", "dictionary"],
+        name: str | None = None,
+        *,
+        force: bool = False,
+    ) -> _Json: ...
     def train(
         self,
         corpus: _Path | Sequence[_Path],
         unit: str | Sequence[str] | None = None,
         *,
         name: str | None = None,
-        pretokenized: bool = False,
-        keep_script: bool = False,
-        keep_duplicates: bool = False,
-        no_new_words: bool = False,
         user_dict: _Path | None = None,
         encoding: str | None = None,
         skip_invalid: bool = False,
+        defaults: bool = False,
         force: bool = False,
         **settings: float,
     ) -> _Json: ...
     def blend(
-        self, name: str | None = None, *, model: _Path | None = None, force: bool = False
+        self,
+        name: str | None = None,
+        *,
+        model: _Path | None = None,
+        defaults: bool = False,
+        force: bool = False,
     ) -> _Json: ...
     def import_vectors(
         self,
@@ -138,12 +147,20 @@ class Workspace:
         self,
         path: _Path,
         *,
+        name: str | None = None,
         encoding: str | None = None,
         skip_invalid: bool = False,
         force: bool = False,
     ) -> _Json: ...
     def senses(self, word: str) -> list[_Json]: ...
-    def build_senses(self, model: _Path | None = None, precision: _Precision = "int8") -> _Json: ...
+    def build_senses(
+        self,
+        model: _Path | None = None,
+        precision: _Precision | None = None,
+        *,
+        defaults: bool = False,
+        force: bool = False,
+    ) -> _Json: ...
     def rank(self, word: str, head: str, method: _Method = "best") -> _Json: ...
     def suggest(self, n: int | None = None, method: _Method = "best") -> list[_Json]: ...
     def reviewer(

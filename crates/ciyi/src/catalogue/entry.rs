@@ -89,6 +89,13 @@ impl Entry {
         source.is_some_and(|source| source.name == name)
     }
 
+    /// The sources of a blend of this model.
+    pub(crate) fn with_its_corpus(&self) -> Vec<Source> {
+        let mut sources = vec![self.as_source()];
+        sources.extend(self.provenance.source(Kind::Corpus).cloned());
+        sources
+    }
+
     /// This generation, as what is made from it records it.
     pub(crate) fn as_source(&self) -> Source {
         Source {
@@ -188,21 +195,18 @@ impl Workspace {
             Origin::Blended { encoder, model, .. } => {
                 provenance.settings = to_map(&json!({ "model": encoder }));
                 // Generations' names sort by age, so an older one is the one that was blended.
-                let current = self.model_slot(model)?.current()?;
-                let blended = current.filter(|current| current.as_str() < generation);
-                provenance.sources.push(Source {
+                let is_older = |current: &String| current.as_str() < generation;
+                let blended = match self.model_slot(model)?.current()?.filter(is_older) {
+                    Some(_) => self.entry(Kind::Model, model)?,
+                    None => None,
+                };
+                let lost = Source {
                     kind: Kind::Model,
                     name: model.clone(),
-                    generation: blended.clone().unwrap_or_default(),
-                    contents: blended.clone().unwrap_or_default(),
-                });
-                if blended.is_some()
-                    && let Some(model) = self.entry(Kind::Model, model)?
-                {
-                    provenance
-                        .sources
-                        .extend(model.provenance.source(Kind::Corpus).cloned());
-                }
+                    generation: String::new(),
+                    contents: String::new(),
+                };
+                provenance.sources = blended.map_or(vec![lost], |model| model.with_its_corpus());
             }
             Origin::Imported { file } => provenance.inputs.push(Input::named(file)),
         }
@@ -271,8 +275,8 @@ fn of_corpus(info: &CorpusInfo) -> Described {
         contents: contents_of(info),
         implied: Provenance {
             settings: to_map(&settings),
-            sources: Vec::new(),
             inputs: info.sources.iter().map(|path| Input::named(path)).collect(),
+            ..Provenance::default()
         },
     }
 }
@@ -301,7 +305,7 @@ fn of_senses(lexicon: &str, meta: &ciyi_senses::Meta) -> Described {
         implied: Provenance {
             settings: to_map(&json!({ "model": meta.model, "precision": meta.precision })),
             sources: vec![source],
-            inputs: Vec::new(),
+            ..Provenance::default()
         },
     }
 }

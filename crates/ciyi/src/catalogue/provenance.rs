@@ -74,6 +74,9 @@ pub struct Provenance {
     pub sources: Vec<Source>,
     /// The files and folders that it was made from.
     pub inputs: Vec<Input>,
+    /// The fingerprint of the BERT that it was made with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weights: Option<String>,
 }
 
 impl Provenance {

@@ -28,15 +28,27 @@ impl Workspace {
         for source in &entry.provenance.sources {
             changes.extend(self.change_in(source)?);
         }
+        let source_has_changed = !changes.is_empty();
         let inputs = entry.provenance.inputs.iter();
         let changed = inputs.filter(|input| input.has_changed());
         changes.extend(changed.map(|input| format!("{} has changed", input.path)));
+        if entry.kind == Kind::Senses
+            && !source_has_changed
+            && let Ok(count @ 1..) = self.count_outdated_senses(&entry.name)
+        {
+            changes.push(format!("senses added or reworded since: {count}"));
+        }
         Ok(Status {
             bytes: entry.bytes(),
             stale: !changes.is_empty(),
             changes,
             entry,
         })
+    }
+
+    fn count_outdated_senses(&self, lexicon: &str) -> Result<usize> {
+        let workspace = self.clone().with_lexicon(Some(lexicon));
+        Ok(workspace.outdated_senses(&*workspace.review()?)?.len())
     }
 
     fn change_in(&self, source: &Source) -> Result<Option<String>> {
