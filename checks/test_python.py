@@ -174,6 +174,22 @@ def sample(workspace: Path) -> ciyi.Workspace:
     return sample
 
 
+def test_a_second_lexicon_has_its_own_decisions_and_can_be_removed(sample, tmp_path):
+    rows = ["id\tlemma\tdefinition", "1\t茶\t飲料", "2\t綠茶\t一種茶"]
+    sample.import_wordnet(write_lines(tmp_path / "tea.tsv", rows), name="tea")
+    tea = ciyi.Workspace(sample.path, lexicon="tea")
+    tea.reviewer("安").accept("2", "1")
+    assert (verdicts(tea.log()), sample.log()) == (["accept"], [])
+
+    with pytest.raises(ValueError, match="--force"):
+        sample.remove("lexicon", "tea")
+    sample.remove("lexicon", "tea", force=True)
+    assert [entry["name"] for entry in sample.info()["entries"]] == ["wordnet"]
+    with pytest.raises(LookupError):
+        tea.senses("茶")
+    assert verdicts(tea.log()) == ["accept"]
+
+
 def verdicts(events):
     return [(event["reviewer"], event["verdict"], event["hypernym"]) for event in events]
 

@@ -41,6 +41,13 @@ fn write_a_fixture() {
     ] {
         sandbox.ok(&format!("{command} --reviewer 博"));
     }
+    sandbox.ok("senses build --model bert");
+    sandbox.write(
+        "other.tsv",
+        "id\tlemma\tdefinition\n1\t茶\t飲料\n2\t綠茶\t一種茶\n",
+    );
+    sandbox.ok("wordnet import other.tsv --name other");
+    sandbox.ok("relations accept 2 1 --lexicon other --reviewer 安");
     let root = format!("{}/", sandbox.path("").canonicalize().unwrap().display());
     for file in sandbox
         .files("workspace")
@@ -109,7 +116,13 @@ fn every_fixture_opens_whole() {
         );
         sandbox.write("lines.txt", "她從小學<琴>。\n");
         assert_eq!(sandbox.json("senses tag lines.txt")[0]["sense"], "01");
-        assert_eq!(sandbox.json("senses build --model bert")["reused"], 18);
+        // Only the newest was built again after 鋼木琴 was defined.
+        let stored = if folder.ends_with("catalogue") {
+            20
+        } else {
+            18
+        };
+        assert_eq!(sandbox.json("senses build --model bert")["reused"], stored);
     }
 }
 
@@ -168,6 +181,22 @@ fn a_released_model_keeps_its_corpus() {
     sandbox.ok("train b.txt --unit char --force");
     sandbox.ok("concordance 啤酒 -m word");
     sandbox.ok("concordance 红茶 -m char");
+}
+
+#[test]
+fn a_stored_catalogue_keeps_its_sources_and_lexicons() {
+    let sandbox = Sandbox::with_bert(TABLE);
+    sandbox.copy_workspace(&fixtures().join("catalogue"));
+    let senses = sandbox.entry("senses", "wordnet");
+    assert_eq!(
+        senses["sources"][0]["generation"],
+        sandbox.entry("lexicon", "wordnet")["generation"]
+    );
+    assert_eq!(sandbox.entry("model", "word")["settings"]["dim"], 16);
+    let log = sandbox.json_lines("relations log --lexicon other");
+    assert_eq!(column(&log, "verdict"), ["accept"]);
+    let shown = sandbox.json("wordnet show 綠茶 --lexicon other");
+    assert_eq!(shown[0]["senses"][0]["relations"][0]["id"], "1");
 }
 
 #[test]
