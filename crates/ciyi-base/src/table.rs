@@ -63,7 +63,7 @@ impl<const N: usize> Columns<N> {
             let start = reader.position().clone();
             if !reader
                 .read_record(&mut record)
-                .map_err(|e| Error::in_file(path, e))?
+                .map_err(|e| Error::in_file(path, e.to_string()))?
             {
                 return Ok(rows);
             }

@@ -50,7 +50,7 @@ pub enum EmbedError {
 impl From<EmbedError> for Error {
     fn from(error: EmbedError) -> Self {
         match error {
-            EmbedError::EmptySpan { .. } => Self::Invalid(error.to_string()),
+            EmbedError::EmptySpan { .. } => Self::invalid(error.to_string()),
             EmbedError::Other(error) => error,
         }
     }
@@ -177,7 +177,7 @@ impl Encoder {
         let last = self.layers();
         if layers.is_empty() || layers.end > last + 1 {
             let message = format!("this model has no such layers; choose from 0 to {last}");
-            return Err(Error::Invalid(message).into());
+            return Err(Error::invalid(message).into());
         }
         stage.advance(passages.iter().filter(|p| p.spans.is_empty()).count() as u64)?;
         let capacity = self.model.config.max_position_embeddings - 2;

@@ -37,7 +37,7 @@ impl FromStr for Precision {
 
     fn from_str(name: &str) -> Result<Self> {
         let named = |precision: &Self| precision.to_string().eq_ignore_ascii_case(name);
-        let unknown = || Error::Invalid(format!("\"{name}\" is not a precision; use int8 or f32"));
+        let unknown = || Error::invalid(format!("\"{name}\" is not a precision; use int8 or f32"));
         [Self::Int8, Self::F32]
             .into_iter()
             .find(named)

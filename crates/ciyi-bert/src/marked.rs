@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ciyi_base::{Error, Job, Result, Steps};
+use ciyi_base::{Error, Job, Message, Result, Steps, message};
 use ciyi_text::{Marked, normalize};
 use rayon::prelude::*;
 
@@ -11,9 +11,16 @@ use crate::{Encoder, Passage};
 /// Lines encoded at a time. Their rows take 100 MB, and threads wait for each other only between.
 const BATCH: usize = 8192;
 
-/// What is wrong with a mark that has no token in it.
-pub const EMPTY_MARK: &str = "the mark is empty; put a word in it";
 const NO_MARK: &str = "no word is marked; mark one as in 她在彈<鋼琴>";
+
+/// What is wrong with a mark that has no token in it.
+pub fn empty_mark() -> Message {
+    message!(
+        "the mark is empty; put a word in it",
+        "标记是空的，请在里面放一个词",
+        "標記是空的，請在裡面放一個詞"
+    )
+}
 
 /// Lines that are blank or have a mark, each with its first mark alone.
 pub struct MarkedLines<'a> {
@@ -28,7 +35,7 @@ impl<'a> MarkedLines<'a> {
             let mut marked = Marked::parse(line);
             marked.spans.truncate(1);
             if marked.spans.is_empty() && !normalize(line).trim().is_empty() {
-                return Err(fault(file, index, NO_MARK));
+                return Err(fault(file, index, NO_MARK.into()));
             }
             Ok(marked)
         };
@@ -37,11 +44,11 @@ impl<'a> MarkedLines<'a> {
     }
 }
 
-fn fault(file: Option<&Path>, index: usize, advice: &str) -> Error {
+fn fault(file: Option<&Path>, index: usize, advice: Message) -> Error {
     let number = index as u64 + 1;
     match file {
         Some(path) => Error::at_line(path, number, advice),
-        None => Error::Invalid(format!("sentence {number}: {advice}")),
+        None => Error::invalid(format!("sentence {number}: {advice}")),
     }
 }
 
@@ -59,7 +66,7 @@ impl Encoder {
             spans.any(|span| !self.has_tokens(&line.text[span.clone()]))
         };
         if let Some(index) = lines.par_iter().position_first(has_empty_mark) {
-            return Err(fault(*file, index, EMPTY_MARK));
+            return Err(fault(*file, index, empty_mark()));
         }
         let stage = job.stage("Encoding sentences", Steps::Items(lines.len() as u64));
         for batch in lines.chunks(BATCH) {

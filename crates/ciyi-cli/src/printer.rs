@@ -46,7 +46,7 @@ impl Printer {
         }
         let text = match self.json {
             true => {
-                serde_json::to_string(value).map_err(|e| ciyi::Error::Invalid(e.to_string()))?
+                serde_json::to_string(value).map_err(|e| ciyi::Error::invalid(e.to_string()))?
             }
             false => visible(text(value).trim_end()),
         };

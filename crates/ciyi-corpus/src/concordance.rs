@@ -1,6 +1,6 @@
 //! A word in its sentences, and the words that keep it company.
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Result, message};
 use ciyi_text::{Marked, normalize, normalize_keeping_script, spellings};
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -97,9 +97,11 @@ impl Corpus {
     /// Like [`Corpus::find`], where finding nothing is an error.
     pub fn require(&self, word: &str) -> Result<Occurrences<'_>> {
         self.find(word)?.ok_or_else(|| {
-            Error::Missing(format!(
+            Error::Missing(message!(
                 "the corpus does not have the word \"{word}\"; see how it is cut with \
-                 `ciyi segment`, and try a part of it"
+                 `ciyi segment`, and try a part of it",
+                "语料库里没有“{word}”，可以试试它的一部分",
+                "語料庫裡沒有「{word}」，可以試試它的一部分"
             ))
         })
     }

@@ -62,7 +62,7 @@ pub fn ingest(
             .iter()
             .map(|path| path.display().to_string())
             .collect();
-        return Err(Error::Invalid(format!(
+        return Err(Error::invalid(format!(
             "there is no text in {}; give `ciyi train` files of Chinese text, or run `ciyi fetch wikipedia`",
             names.join(", ")
         )));

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use ciyi_base::{Block, Error, IoContext, ReadOptions, Result, TextReader};
+use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 use parquet::record::reader::RowIter;
@@ -27,7 +28,7 @@ pub(crate) fn list(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Option<u64>)> {
             .into_iter()
             .filter_entry(|e| e.depth() == 0 || !is_litter(e))
         {
-            let entry = entry.map_err(|error| Error::in_file(path, error))?;
+            let entry = entry.map_err(|error| Error::in_file(path, error.to_string()))?;
             if entry.file_type().is_file() {
                 files.push(entry.into_path());
             }
@@ -85,7 +86,7 @@ impl Source {
     }
 
     fn open_parquet(path: &Path, pretokenized: bool) -> Result<Self> {
-        let fault = |error| Error::in_file(path, error);
+        let fault = |error: ParquetError| Error::in_file(path, error.to_string());
         let file = File::open(path).at(path)?;
         let size = file.metadata().at(path)?.len();
         let reader = SerializedFileReader::new(file).map_err(fault)?;
@@ -124,7 +125,7 @@ impl Source {
         while block.text.len() < PARQUET_BLOCK_BYTES
             && let Some(row) = rows.next()
         {
-            let row = row.map_err(|error| Error::in_file(path, error))?;
+            let row = row.map_err(|error| Error::in_file(path, error.to_string()))?;
             match row.get_column_iter().next() {
                 Some((_, Field::Str(text))) => block.text.push_str(text),
                 Some((_, Field::ListInternal(tokens))) => {

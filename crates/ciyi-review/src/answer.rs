@@ -1,6 +1,6 @@
 //! A reviewer's answer to a card, and the verdicts that it stands for.
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Result, message};
 use ciyi_wordnet::{Lexicon, Relation, SensePair};
 use serde::{Deserialize, Serialize};
 
@@ -86,8 +86,11 @@ impl IdPair {
         let source = lexicon.require_sense(self.source.trim())?;
         let target = lexicon.require_sense(self.target.trim())?;
         if source == target {
-            let advice = "a verdict is on two different senses; give another id";
-            return Err(Error::Invalid(advice.into()));
+            return Err(Error::Invalid(message!(
+                "a verdict is on two different senses; give another id",
+                "判断针对的是两个不同的义项，请换一个",
+                "判斷針對的是兩個不同的義項，請換一個"
+            )));
         }
         Ok(SensePair::new(source, target))
     }
@@ -155,8 +158,11 @@ impl Review {
         if let Some(seen) = &proposal.seen
             && seen.definitions != hash_definitions(&self.base, shown)
         {
-            let advice = "a definition has changed since this card was shown; read it again";
-            return Err(Error::Invalid(advice.into()));
+            return Err(Error::Invalid(message!(
+                "a definition has changed since this card was shown; read it again",
+                "这张卡片显示后释义有改动，请重新阅读",
+                "這張卡片顯示後釋義有更動，請重新閱讀"
+            )));
         }
         let accept = |pair| Vote::new(Verdict::Accept, pair);
         let waits_for = self.judgement(card).and_then(|j| j.waits_for);
@@ -188,8 +194,11 @@ impl Review {
     /// The votes for one pair in place of another.
     fn exchange(&self, batch: &Batch, old: SensePair, new: SensePair) -> Result<Vec<Vote>> {
         if self.question(old) == self.question(new) {
-            let advice = "both pairs link the same two synsets; choose another";
-            return Err(Error::Invalid(advice.into()));
+            return Err(Error::Invalid(message!(
+                "both pairs link the same two synsets; choose another",
+                "这两对义项连接的是相同的两个同义词集，请另选一对",
+                "這兩對義項連結的是相同的兩個同義詞集，請另選一對"
+            )));
         }
         let rejection = Vote {
             instead: Some(new),

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Result, message};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Action, Event, Origin, Request, Review};
@@ -38,8 +38,10 @@ impl Author {
         if has_fit_length && !name.contains(char::is_control) {
             return Ok(name);
         }
-        Err(Error::Invalid(format!(
-            "a decision needs a reviewer's name of up to {MAX_NAME_CHARS} characters; give yours"
+        Err(Error::Invalid(message!(
+            "a decision needs a reviewer's name of up to {MAX_NAME_CHARS} characters; give yours",
+            "请填写审核人的姓名，最多 {MAX_NAME_CHARS} 个字",
+            "請填寫審核人的姓名，最多 {MAX_NAME_CHARS} 個字"
         )))
     }
 
@@ -84,8 +86,10 @@ impl<'a> Batch<'a> {
     /// Adds an event, for the caller to fill in further.
     pub fn push(&mut self, action: Action, note: &str) -> Result<&mut Event> {
         if note.chars().count() > MAX_NOTE_CHARS {
-            return Err(Error::Invalid(format!(
-                "a note may have {MAX_NOTE_CHARS} characters; shorten this one"
+            return Err(Error::Invalid(message!(
+                "a note may have {MAX_NOTE_CHARS} characters; shorten this one",
+                "备注最多 {MAX_NOTE_CHARS} 个字，请缩短",
+                "備註最多 {MAX_NOTE_CHARS} 個字，請縮短"
             )));
         }
         // Always after the log's last event, so that a clock that is set back, or another
@@ -109,6 +113,6 @@ impl<'a> Batch<'a> {
 
 pub(crate) fn new_id() -> Result<String> {
     let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|error| Error::Invalid(format!("{error}; try again")))?;
+    getrandom::fill(&mut bytes).map_err(|error| Error::invalid(format!("{error}; try again")))?;
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }

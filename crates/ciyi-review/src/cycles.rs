@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::mem;
 
+use ciyi_base::{Message, message};
 use ciyi_wordnet::{Lexicon, SenseIndex, SensePair, Through};
 
 use crate::apply::Changed;
@@ -116,7 +117,7 @@ impl Review {
     }
 
     /// Why a verdict for this link or join, which is new since `before`, must be refused.
-    pub(crate) fn cycle_fault(&self, pair: SensePair, before: &Self) -> Option<String> {
+    pub(crate) fn cycle_fault(&self, pair: SensePair, before: &Self) -> Option<Message> {
         let judgement = self.judgement(pair)?;
         let held = self.held_cycle(judgement).map(<[_]>::to_vec);
         let cycle = held
@@ -124,9 +125,12 @@ impl Review {
             .or_else(|| self.displaced_cycle(judgement, before))?;
         let name = |&sense| SenseRef::new(&self.lexicon, sense).to_string();
         let path: Vec<_> = cycle.iter().map(name).collect();
-        Some(format!(
-            "this link would make a cycle of hypernyms and synonyms, {}; reject one of the others first",
-            path.join(" → ")
+        let path = path.join(" → ");
+        Some(message!(
+            "this link would make a cycle of hypernyms and synonyms, {path}; reject one of the \
+             others first",
+            "这条连接会使上位和同义关系成环（{path}），请先撤回其中的另一条",
+            "這條連結會使上位和同義關係成環（{path}），請先撤回其中的另一條"
         ))
     }
 }

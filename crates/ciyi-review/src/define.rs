@@ -1,6 +1,6 @@
 //! New senses, and corrections to old ones.
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Message, Result, message};
 use ciyi_wordnet::{Lexicon, Sense, SenseIndex, SensePair, WordClass};
 use serde::Deserialize;
 
@@ -49,22 +49,29 @@ pub fn lemmas_for(lexicon: &Lexicon, word: &str) -> Vec<String> {
 impl Definition {
     /// A line for each field that this changes and that someone else has changed since it was
     /// `seen`. Their text then counts as seen, so that the same definition replaces it.
-    pub fn clashes(&self, sense: &Sense, seen: &mut Wording) -> Vec<String> {
+    pub fn clashes(&self, sense: &Sense, seen: &mut Wording) -> Vec<Message> {
         let present = Wording::of(sense);
-        let clash = |field: &str, meant: &Option<String>, seen: &mut String, present: String| {
+        let Sense { lemma, id, .. } = sense;
+        let clash = |field: Message, meant: &Option<String>, seen: &mut String, present: String| {
             let meant = meant.as_deref()?.trim();
             (meant != seen && present != *seen && present != meant).then(|| {
                 *seen = present;
-                format!(
-                    "someone has changed the {field} of {} {} to \"{seen}\" since you began; \
+                message!(
+"someone has changed the {field} of {lemma} {id} to \"{seen}\" since you began; \
                      save again to replace that with yours",
-                    sense.lemma, sense.id
-                )
+"在你编辑期间，有人把 {lemma} {id} 的{field}改成了“{seen}”；再次保存即可换成你的写法",
+"在你編輯期間，有人把 {lemma} {id} 的{field}改成了「{seen}」；再次儲存即可換成你的寫法"; field
+)
             })
         };
-        let tags = clash("tags", &self.pos, &mut seen.pos, present.pos);
+        let tags = clash(
+            message!("tags", "词类", "詞類"),
+            &self.pos,
+            &mut seen.pos,
+            present.pos,
+        );
         let definition = clash(
-            "definition",
+            message!("definition", "释义", "釋義"),
             &self.definition,
             &mut seen.definition,
             present.definition,
@@ -118,18 +125,24 @@ impl Definition {
         match &lemmas_for(lexicon, &self.word)[..] {
             [lemma] if lemma.is_empty() || lemma.contains(char::is_control) => Err(incomplete()),
             [lemma] => Ok(lemma.clone()),
-            lemmas => Err(Error::Invalid(format!(
-                "{} may be {}; give one of those",
-                self.word.trim(),
-                lemmas.join(" or ")
-            ))),
+            lemmas => {
+                let word = self.word.trim();
+                let lemmas = Message::alternatives(lemmas);
+                Err(Error::Invalid(message!(
+                "{word} may be {lemmas}; give one of those",
+                "“{word}”可能是{lemmas}，请选用其中一个",
+                "「{word}」可能是{lemmas}，請選用其中一個"; lemmas
+                )))
+            }
         }
     }
 }
 
 fn incomplete() -> Error {
-    Error::Invalid(format!(
-        "a sense needs a word and a definition, and at most {MAX_SENSE_CHARS} characters in all; give those"
+    Error::Invalid(message!(
+        "a sense needs a word and a definition, and at most {MAX_SENSE_CHARS} characters in all; give those",
+        "义项需要词和释义，合计最多 {MAX_SENSE_CHARS} 个字",
+        "義項需要詞和釋義，合計最多 {MAX_SENSE_CHARS} 個字"
     ))
 }
 
@@ -248,13 +261,19 @@ impl Review {
     fn link_to(&self, batch: &mut Batch, pair: SensePair) -> Result<()> {
         let hypernym = SenseRef::new(&self.base, pair.target);
         if pair.source == pair.target {
-            let advice = format!("{hypernym} cannot be a kind of itself; choose another hypernym");
+            let advice = message!(
+                "{hypernym} cannot be a kind of itself; choose another hypernym",
+                "{hypernym} 不能是它自己的一种，请另选上位词",
+                "{hypernym} 不能是它自己的一種，請另選上位詞"
+            );
             return Err(Error::Invalid(advice));
         }
         let class = self.base[pair.source].class();
         if class != WordClass::Other && class != self.base[pair.target].class() {
-            return Err(Error::Invalid(format!(
-                "{hypernym} is another part of speech; change the tag or the hypernym"
+            return Err(Error::Invalid(message!(
+                "{hypernym} is another part of speech; change the tag or the hypernym",
+                "{hypernym} 的词类不同，请修改词类或上位词",
+                "{hypernym} 的詞類不同，請修改詞類或上位詞"
             )));
         }
         let vote = Vote::new(Verdict::Accept, pair);

@@ -226,7 +226,7 @@ impl Desk {
         if !dry_run && self.events().is_err() && self.log.has_backup()? {
             let restored = self.restore()?.len();
             let warning = format!("{restored} decisions were first restored from the backup");
-            outcome.warnings.push(warning);
+            outcome.warnings.push(warning.into());
         }
         let before = match self.review() {
             Err(Error::Missing(_)) => None,
@@ -251,9 +251,8 @@ impl Desk {
             outcome.effects = after.effects_since(&before);
             let known: HashSet<_> = before.stale().into_iter().collect();
             let stale = after.stale().into_iter();
-            outcome
-                .warnings
-                .extend(stale.filter(|line| !known.contains(line)));
+            let newly_stale = stale.filter(|line| !known.contains(line));
+            outcome.warnings.extend(newly_stale.map(Into::into));
         }
         Ok(outcome)
     }

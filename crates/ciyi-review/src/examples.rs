@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Result, message};
 use ciyi_text::{Marked, normalize, spellings};
 use ciyi_wordnet::Lexicon;
 
@@ -22,8 +22,10 @@ pub(crate) fn marked(lexicon: &Lexicon, lemma: &str, typed: &str) -> Result<Stri
     // A word may be split or doubled, as in <化>了<妝> and <高高興興>.
     let folded = normalize(lemma);
     if !folded.chars().all(|c| in_marks.concat().contains(c)) {
-        return Err(Error::Invalid(format!(
-            "\"{typed}\" marks another word; mark it as <{lemma}>"
+        return Err(Error::Invalid(message!(
+            "\"{typed}\" marks another word; mark it as <{lemma}>",
+            "“{typed}”标出的是别的词，请标成 <{lemma}>",
+            "「{typed}」標出的是別的詞，請標成 <{lemma}>"
         )));
     }
     // Conversion leaves a sentence alone if it could be in either script, as one with 面包 can.
@@ -51,24 +53,27 @@ fn only_place(lemma: &str, typed: &str, converted: &str) -> Result<Range<usize>>
             !is_one_character || converted.get(place.clone()) == typed.get(place.clone())
         });
     }
-    let choice = |place: &Range<usize>| {
-        let marked = Marked {
-            text: typed.into(),
-            spans: vec![place.clone()],
-        };
-        format!("\"{marked}\"")
+    let choice = |place: &Range<usize>| Marked {
+        text: typed.into(),
+        spans: vec![place.clone()],
     };
     match &found[..] {
         [only] => Ok(only.clone()),
-        [] => Err(Error::Invalid(format!(
-            "the word cannot be found in \"{typed}\"; mark it as <{lemma}>"
+        [] => Err(Error::Invalid(message!(
+            "the word cannot be found in \"{typed}\"; mark it as <{lemma}>",
+            "“{typed}”里找不到这个词，请标成 <{lemma}>",
+            "「{typed}」裡找不到這個詞，請標成 <{lemma}>"
         ))),
-        [first, second, ..] => Err(Error::Invalid(format!(
-            "{lemma} occurs {} times in \"{typed}\"; mark which one is meant, as in {} or {}",
-            found.len(),
-            choice(first),
-            choice(second)
-        ))),
+        [first, second, ..] => {
+            let count = found.len();
+            let [first, second] = [first, second].map(choice);
+            Err(Error::Invalid(message!(
+                "{lemma} occurs {count} times in \"{typed}\"; mark which one is meant, as in \
+                 \"{first}\" or \"{second}\"",
+                "“{typed}”里有 {count} 个“{lemma}”，请标出指的是哪一个，如“{first}”或“{second}”",
+                "「{typed}」裡有 {count} 個「{lemma}」，請標出指的是哪一個，如「{first}」或「{second}」"
+            )))
+        }
     }
 }
 

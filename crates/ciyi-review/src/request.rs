@@ -1,6 +1,6 @@
 //! What a reviewer can ask for, and what would come of it.
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Message, Result, message};
 use serde::Serialize;
 
 use crate::batch::Batch;
@@ -31,7 +31,7 @@ pub struct Outcome {
     /// All that it changed in the lexicon.
     pub effects: Vec<Effect>,
     /// What was left out or needs a look, and why.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 /// A request that has been checked.
@@ -45,7 +45,7 @@ pub(crate) struct Plan {
 pub(crate) struct Refusal {
     /// Its position among them.
     pub position: usize,
-    pub reason: String,
+    pub reason: Message,
 }
 
 impl Review {
@@ -112,13 +112,15 @@ impl Review {
     }
 
     /// A warning, if this calls senses of two parts of speech synonyms.
-    fn mixed_classes(&self, event: &Event) -> Option<String> {
+    fn mixed_classes(&self, event: &Event) -> Option<Message> {
         let ruling = event.ruling().filter(|r| r.verdict == Verdict::Synonyms)?;
         let pair = ruling.link.find(&self.base)?;
         (self.base[pair.source].class() != self.base[pair.target].class()).then(|| {
             let LinkRef { source, target, .. } = &ruling.link;
-            format!(
-                "{source} and {target} are different parts of speech, and a synset has only one"
+            message!(
+                "{source} and {target} are different parts of speech, and a synset has only one",
+                "{source} 和 {target} 的词类不同，而一个同义词集只有一个词类",
+                "{source} 和 {target} 的詞類不同，而一個同義詞集只有一個詞類"
             )
         })
     }

@@ -137,7 +137,8 @@ impl Review {
                 Novelty::Outdated => outdated.push(row.line.to_string()),
                 Novelty::New => {
                     let event = self.vote(&mut batch, row.vote, &row.note, None);
-                    let event = event.map_err(|error| Error::at_line(path, row.line, error))?;
+                    let event =
+                        event.map_err(|error| Error::at_line(path, row.line, error.to_string()))?;
                     event.origin = Origin {
                         method: Origin::SHEET.into(),
                         ..Origin::of(row.confidence)
@@ -161,7 +162,7 @@ impl Review {
             decisions: events.clone(),
             is_repeat: false,
             effects: next.effects_since(self),
-            warnings,
+            warnings: warnings.into_iter().map(Into::into).collect(),
         };
         Ok(Plan { events, outcome })
     }

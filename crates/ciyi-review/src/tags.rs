@@ -1,6 +1,6 @@
 //! The part-of-speech tags that a sense may be given.
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Result, message};
 use ciyi_wordnet::Lexicon;
 
 /// CKIP's tags, which CWN uses.
@@ -34,10 +34,12 @@ pub(crate) fn checked(lexicon: &Lexicon, typed: &str) -> Result<String> {
         let exact = all.clone().find(|known| *known == tag);
         let known = exact.or_else(|| all.clone().find(|known| known.eq_ignore_ascii_case(tag)));
         known.ok_or_else(|| {
-            Error::Invalid(format!(
-                "\"{tag}\" is no part-of-speech tag; use one of CKIP's, such as Na for a noun, \
-                 VC or VH for a verb, A for an adjective or D for an adverb"
-            ))
+            Error::Invalid(message!(
+"\"{tag}\" is no part-of-speech tag; use one of CKIP's, such as Na for a noun, \
+                 VC or VH for a verb, A for an adjective or D for an adverb",
+"“{tag}”不是词类标记；请用 CKIP 的标记，如名词 Na、动词 VC 或 VH、形容词 A、副词 D",
+"「{tag}」不是詞類標記；請用 CKIP 的標記，如名詞 Na、動詞 VC 或 VH、形容詞 A、副詞 D"
+))
         })
     };
     let is_separator = |c: char| c.is_whitespace() || [',', '，', '、'].contains(&c);

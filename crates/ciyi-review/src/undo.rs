@@ -1,6 +1,6 @@
 //! Taking a batch back, and bringing it back again.
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Result, message};
 
 use crate::batch::Batch;
 use crate::review::Key;
@@ -57,8 +57,10 @@ impl Review {
     pub(crate) fn undo(&self, batch: &mut Batch, which: &Undo) -> Result<Vec<Event>> {
         let reviewer = batch.reviewer;
         let id = self.to_undo(reviewer, which).ok_or_else(|| {
-            Error::Missing(format!(
-                "{reviewer} has no decision to undo; see `ciyi relations log`"
+            Error::Missing(message!(
+                "{reviewer} has no decision to undo; see `ciyi relations log`",
+                "{reviewer} 没有可撤销的判断",
+                "{reviewer} 沒有可復原的判斷"
             ))
         })?;
         self.mark(batch, id, Action::Undo)
@@ -75,8 +77,10 @@ impl Review {
             .or_else(|| self.to_redo(reviewer))
             .filter(is_their_undone);
         let id = id.ok_or_else(|| {
-            Error::Missing(format!(
-                "{reviewer} has nothing to redo; see `ciyi relations log`"
+            Error::Missing(message!(
+                "{reviewer} has nothing to redo; see `ciyi relations log`",
+                "{reviewer} 没有可重做的判断",
+                "{reviewer} 沒有可重做的判斷"
             ))
         })?;
         self.mark(batch, id, Action::Redo)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ciyi_base::{Error, Result, Slot};
+use ciyi_base::{Error, Result, Slot, message};
 use ciyi_bert::Encoder;
 use ciyi_wordnet::{Lexicon, SenseIndex};
 use foldhash::HashMap;
@@ -15,7 +15,8 @@ const FORMAT: u32 = 2;
 
 /// The slot for sense vectors in `dir`.
 pub fn slot(dir: PathBuf) -> Slot {
-    Slot::new(dir, FORMAT, "sense vectors", "ciyi senses build")
+    let what = message!("sense vectors", "义项向量", "義項向量");
+    Slot::new(dir, FORMAT, what, "ciyi senses build")
 }
 
 /// What made the stored vectors. The `meta` of the slot's manifest has these fields, and may
@@ -66,8 +67,11 @@ impl RowMap {
     /// Fails unless the vectors were built from `lexicon`.
     pub fn new(meta: &Meta, lexicon: &Lexicon) -> Result<Self> {
         if meta.lexicon_fingerprint != lexicon.fingerprint() {
-            let fault = "the wordnet has changed since its sense vectors were built";
-            return Err(Error::Missing(format!("{fault}; run `ciyi senses build`")));
+            return Err(Error::Missing(message!(
+                "the wordnet has changed since its sense vectors were built; run `ciyi senses build`",
+                "义项向量建好后词网有改动，请运行 `ciyi senses build`",
+                "義項向量建好後詞網有更動，請執行 `ciyi senses build`"
+            )));
         }
         let imported = lexicon.imported_count();
         let rows: HashMap<_, _> = meta.added.iter().zip(imported..).collect();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ciyi_base::matrix::{distance, mean};
-use ciyi_base::{Error, Job, Result, Steps};
+use ciyi_base::{Error, Job, Result, Steps, message};
 use ciyi_wordnet::Lexicon;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -222,10 +222,11 @@ pub fn study(lexicon: &Lexicon, vectors: &SenseVectors, seed: u64, job: &Job) ->
         .filter(|lemma| lexicon.senses_of(lemma).len() > 1);
     let lemmas: Vec<_> = lemmas.collect::<BTreeSet<_>>().into_iter().collect();
     if lemmas.len() < 2 {
-        let needs =
-            "two-character words whose characters are lemmas too, with two examples for each sense";
-        return Err(Error::Invalid(format!(
-            "the study needs polysemous {needs}; import a larger wordnet"
+        return Err(Error::Invalid(message!(
+            "the study needs polysemous two-character words whose characters are lemmas too, with \
+             two examples for each sense; import a larger wordnet",
+            "这项研究需要多义的双字词，其中每个字都是词条，每个义项有两个例句；请导入更大的词网",
+            "這項研究需要多義的雙字詞，其中每個字都是詞條，每個義項有兩個例句；請匯入更大的詞網"
         )));
     }
     let stage = job.stage("Studying lemmas", Steps::Items(lemmas.len() as u64));

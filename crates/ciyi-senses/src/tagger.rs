@@ -1,6 +1,6 @@
 //! The sense of each word of a sentence.
 
-use ciyi_base::{Error, Result, Stage};
+use ciyi_base::{Error, Result, Stage, message};
 use ciyi_bert::{Encoder, Passage};
 use ciyi_text::{Marked, Segmenter, is_han};
 use ciyi_wordnet::Lexicon;
@@ -71,8 +71,10 @@ impl Tagger {
         model: &str,
     ) -> Result<Self> {
         if !classifier.meta().is_of(&encoder) {
-            return Err(Error::Missing(format!(
-                "{model} is not the BERT that built the sense vectors; run `ciyi senses build`"
+            return Err(Error::Missing(message!(
+                "{model} is not the BERT that built the sense vectors; run `ciyi senses build`",
+                "{model} 不是建立义项向量时用的 BERT，请运行 `ciyi senses build`",
+                "{model} 不是建立義項向量時用的 BERT，請執行 `ciyi senses build`"
             )));
         }
         Ok(Self {

@@ -29,7 +29,7 @@ impl Model {
         n: usize,
     ) -> Result<Vec<Neighbour>> {
         if positive.is_empty() && negative.is_empty() {
-            return Err(Error::Invalid("give a positive or a negative word".into()));
+            return Err(Error::invalid("give a positive or a negative word"));
         }
         let dim = self.info().dim;
         let mut sum = vec![0.0; dim];
@@ -43,7 +43,7 @@ impl Model {
                     }
                     Operand::Vector(vector) if vector.len() == dim => add(&mut sum, sign, vector),
                     Operand::Vector(_) => {
-                        return Err(Error::Invalid(format!("give vectors of {dim} numbers")));
+                        return Err(Error::invalid(format!("give vectors of {dim} numbers")));
                     }
                 }
             }
@@ -70,7 +70,7 @@ impl Model {
         let farthest = known
             .iter()
             .min_by(|(_, a), (_, b)| dot(a, &sum).total_cmp(&dot(b, &sum)));
-        let none = || Error::Invalid("the model has none of these words".into());
+        let none = || Error::invalid("the model has none of these words");
         farthest.map(|&(word, _)| word).ok_or_else(none)
     }
 }

@@ -1,6 +1,6 @@
 //! A map of the surroundings of a query, with its words in clusters.
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Result, message};
 use serde::Serialize;
 
 use crate::isomap::{distances, isomap};
@@ -62,8 +62,11 @@ impl Model {
     /// Projects an answer's terms and neighbours into 2, 3 or 4 dimensions.
     pub fn map(&self, near: &Near, dimensions: usize) -> Result<Map> {
         if !(2..=4).contains(&dimensions) || near.neighbours.len() > MAX_MAP_WORDS {
-            let limits = format!("a map has 2, 3 or 4 dimensions and up to {MAX_MAP_WORDS} words");
-            return Err(Error::Invalid(format!("{limits}; ask for fewer")));
+            return Err(Error::Invalid(message!(
+                "a map has 2, 3 or 4 dimensions and up to {MAX_MAP_WORDS} words; ask for fewer",
+                "语义地图可以有 2、3 或 4 维，最多 {MAX_MAP_WORDS} 个词",
+                "語意地圖可以有 2、3 或 4 維，最多 {MAX_MAP_WORDS} 個詞"
+            )));
         }
         let role = |negative| {
             if negative {

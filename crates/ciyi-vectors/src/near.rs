@@ -1,6 +1,6 @@
 //! The answer to a query: its nearest words (Garabík 2021, §3.1).
 
-use ciyi_base::{Error, Job, Result};
+use ciyi_base::{Error, Job, Result, message};
 use foldhash::HashSet;
 use serde::Serialize;
 
@@ -90,7 +90,7 @@ impl Model {
     pub fn nearest(&self, vector: &[f32], n: usize, hidden: &[u32]) -> Result<Vec<Neighbour>> {
         let mut vector = vector.to_vec();
         if vector.len() != self.info().dim || !normalise(&mut vector).is_normal() {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "give {} finite numbers that are not all zero",
                 self.info().dim
             )));
@@ -125,9 +125,11 @@ impl Model {
         let mut vector = vec![0.0; dim];
         for term @ Term { direction, .. } in &terms {
             if direction.iter().all(|&x| x == 0.0) {
-                let message = format!(
-                    "the vector of \"{}\" is zero, so nothing is near it",
-                    term.word
+                let word = &term.word;
+                let message = message!(
+                    "the vector of \"{word}\" is zero, so nothing is near it",
+                    "“{word}”的向量为零，没有相近的词",
+                    "「{word}」的向量為零，沒有相近的詞"
                 );
                 return Err(Error::Invalid(message));
             }
@@ -139,9 +141,11 @@ impl Model {
         }
         // What is left of terms that cancel is rounding error, which points nowhere.
         if normalise(&mut vector) < 1e-4 {
-            return Err(Error::Invalid(
-                "the terms cancel out; change one of them".into(),
-            ));
+            return Err(Error::Invalid(message!(
+                "the terms cancel out; change one of them",
+                "各项相互抵消了，请改动其中一项",
+                "各項互相抵消了，請改動其中一項"
+            )));
         }
 
         let ids = |words: &[String]| words.iter().filter_map(|w| self.find(w)).collect();

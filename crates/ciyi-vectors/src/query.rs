@@ -1,6 +1,6 @@
 //! Queries such as `茶 + 法国 - 中国`.
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Result, message};
 
 /// The longest query, in characters.
 pub const MAX_QUERY_CHARS: usize = 500;
@@ -48,10 +48,12 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
 /// Splits a query into terms. A word that `is_word` knows wins over the signs in it, and quotes
 /// make one term of anything.
 pub(crate) fn parse(query: &str, is_word: impl Fn(&str) -> bool) -> Result<Vec<Typed<'_>>> {
-    let invalid = |message: &str| Err(Error::Invalid(message.into()));
+    let invalid = |message| Err(Error::Invalid(message));
     if query.chars().nth(MAX_QUERY_CHARS).is_some() {
-        return invalid(&format!(
-            "a query has at most {MAX_QUERY_CHARS} characters; shorten it"
+        return invalid(message!(
+            "a query has at most {MAX_QUERY_CHARS} characters; shorten it",
+            "查询最多 {MAX_QUERY_CHARS} 个字，请缩短",
+            "查詢最多 {MAX_QUERY_CHARS} 個字，請縮短"
         ));
     }
     if let Some(text) = [query, query.trim()]
@@ -93,15 +95,25 @@ pub(crate) fn parse(query: &str, is_word: impl Fn(&str) -> bool) -> Result<Vec<T
             continue;
         }
         if is_sign(c) && sign.replace(c).is_some() {
-            return invalid("two signs follow each other; put a word that holds a sign in quotes");
+            return invalid(message!(
+                "two signs follow each other; put a word that holds a sign in quotes",
+                "两个符号连在一起；含有符号的词请加上引号",
+                "兩個符號連在一起；含有符號的詞請加上引號"
+            ));
         }
         rest = &rest[c.len_utf8()..];
     }
     match (sign, terms.is_empty()) {
-        (Some(_), _) => {
-            invalid("the query ends with a sign; add a word, or put the word in quotes")
-        }
-        (_, true) => invalid("the query is empty; type a word such as 啤酒"),
+        (Some(_), _) => invalid(message!(
+            "the query ends with a sign; add a word, or put the word in quotes",
+            "查询以符号结尾，请再加一个词，或给这个词加上引号",
+            "查詢以符號結尾，請再加一個詞，或替這個詞加上引號"
+        )),
+        (_, true) => invalid(message!(
+            "the query is empty; type a word such as 啤酒",
+            "查询是空的，请输入一个词，如“啤酒”",
+            "查詢是空的，請輸入一個詞，如「啤酒」"
+        )),
         _ => Ok(terms),
     }
 }

@@ -1,6 +1,7 @@
 //! The language of the interface. Each text stands with its translations where it is used.
 
 use axum::http::header::{ACCEPT_LANGUAGE, HeaderMap};
+use ciyi::Message;
 use serde::{Deserialize, Serialize};
 
 use crate::access::{cookie, text};
@@ -59,6 +60,11 @@ impl Language {
             Self::Simplified => simplified,
             Self::Traditional => traditional,
         }
+    }
+
+    /// What a library said, in this language.
+    pub fn of(self, message: &Message) -> &str {
+        self.t(&message.english, &message.simplified, &message.traditional)
     }
 
     pub fn tag(self) -> &'static str {

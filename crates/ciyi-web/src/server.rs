@@ -145,7 +145,7 @@ impl Server {
 }
 
 fn cannot_listen(error: std::io::Error) -> Error {
-    Error::Invalid(format!(
+    Error::invalid(format!(
         "cannot listen there ({error}); choose another --port or --host"
     ))
 }

@@ -3,7 +3,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use ciyi_base::{Error, Result, SharedVec};
+use ciyi_base::{Error, Result, SharedVec, message};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
@@ -240,9 +240,11 @@ impl Lexicon {
     /// Like [`Lexicon::index_of`], where finding nothing is an error.
     pub fn require_sense(&self, id: &str) -> Result<SenseIndex> {
         self.index_of(id).ok_or_else(|| {
-            Error::Missing(format!(
-                "{} has no sense {id}; find its id with `ciyi wordnet show WORD`",
-                self.label()
+            let label = self.label();
+            Error::Missing(message!(
+                "{label} has no sense {id}; find its id with `ciyi wordnet show WORD`",
+                "词网里没有义项 {id}，请先查这个词，找到义项的编号",
+                "詞網裡沒有義項 {id}，請先查這個詞，找到義項的編號"
             ))
         })
     }
@@ -290,9 +292,11 @@ impl Lexicon {
     pub fn require(&self, query: &str) -> Result<Vec<&str>> {
         let lemmas = self.lookup(query);
         if lemmas.is_empty() {
-            return Err(Error::Missing(format!(
-                "{} does not have the word \"{query}\"; check its spelling, or try a part of it",
-                self.label()
+            let label = self.label();
+            return Err(Error::Missing(message!(
+                "{label} does not have the word \"{query}\"; check its spelling, or try a part of it",
+                "词网里没有“{query}”，请检查写法，或试试它的一部分",
+                "詞網裡沒有「{query}」，請檢查寫法，或試試它的一部分"
             )));
         }
         Ok(lemmas)

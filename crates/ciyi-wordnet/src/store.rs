@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ciyi_base::{Draft, Error, Generation, Job, Manifest, Result, Slot, TensorWriter};
+use ciyi_base::{Draft, Error, Generation, Job, Manifest, Result, Slot, TensorWriter, message};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,8 @@ const TENSOR: &str = "postcard";
 
 /// The slot for a lexicon in `dir`.
 pub fn slot(dir: PathBuf) -> Slot {
-    Slot::new(dir, FORMAT, "wordnet", "ciyi wordnet import PATH")
+    let what = message!("wordnet", "词网", "詞網");
+    Slot::new(dir, FORMAT, what, "ciyi wordnet import PATH")
 }
 
 /// A lexicon's name and size. It is the `meta` of the slot's manifest.
@@ -205,7 +206,7 @@ impl Predecessor {
         } else {
             return Ok(());
         };
-        Err(Error::Invalid(format!(
+        Err(Error::invalid(format!(
             "this workspace holds {label}, and {} {fault}: {removed} of its {senses} senses would \
              go; replace it with --force, or keep both by giving this one a --name NAME",
             new.label()

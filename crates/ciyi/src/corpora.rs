@@ -1,6 +1,6 @@
 //! The workspace's corpora, and the one that each model was trained on.
 
-use ciyi_base::{Error, Generation, Manifest, Result, Slot};
+use ciyi_base::{Error, Generation, Manifest, Result, Slot, message};
 use ciyi_corpus::{Corpus, CorpusInfo};
 
 use crate::Workspace;
@@ -51,7 +51,8 @@ impl Workspace {
     pub(crate) fn corpus_slot(&self, name: &str) -> Result<Slot> {
         let dir = self.root().join("corpora").join(checked(name)?);
         let rebuild = train_command(given_name(name));
-        let slot = Slot::new(dir, ciyi_corpus::FORMAT, "corpus", rebuild);
+        let what = message!("corpus", "语料库", "語料庫");
+        let slot = Slot::new(dir, ciyi_corpus::FORMAT, what, rebuild);
         Ok(slot.with_transactions(self.root()))
     }
 
@@ -72,13 +73,23 @@ impl Workspace {
         };
         let choices: Vec<_> = self.names(Kind::Corpus)?.iter().map(choice).collect();
         let choices = choices.join(" or ");
+        let train = train_command(name);
         Err(Error::Missing(match name {
-            _ if choices.is_empty() => format!(
-                "this workspace has no corpus yet; run `{}`",
-                train_command(name)
+            _ if choices.is_empty() => message!(
+                "this workspace has no corpus yet; run `{train}`",
+                "工作区里还没有语料库，请运行 `{train}`",
+                "工作區裡還沒有語料庫，請執行 `{train}`"
             ),
-            Some(name) => format!("this workspace has no corpus \"{name}\"; give {choices}"),
-            None => format!("this workspace's corpora have names; give {choices}"),
+            Some(name) => message!(
+                "this workspace has no corpus \"{name}\"; give {choices}",
+                "工作区里没有语料库“{name}”，请用 `ciyi info` 查看现有的",
+                "工作區裡沒有語料庫「{name}」，請用 `ciyi info` 查看現有的"
+            ),
+            None => message!(
+                "this workspace's corpora have names; give {choices}",
+                "工作区里的语料库都有名称，请选一个用它训练的模型",
+                "工作區裡的語料庫都有名稱，請選一個用它訓練的模型"
+            ),
         }))
     }
 
@@ -104,9 +115,11 @@ impl Workspace {
         };
         self.find_corpus(&source.name, &source.contents)?
             .ok_or_else(|| {
-                Error::Missing(format!(
-                    "the corpus of the model \"{model}\" is gone; run `{}`",
-                    train_command(given_name(&source.name))
+                let train = train_command(given_name(&source.name));
+                Error::Missing(message!(
+                    "the corpus of the model \"{model}\" is gone; run `{train}`",
+                    "模型“{model}”的语料库已不在，请运行 `{train}`",
+                    "模型「{model}」的語料庫已不在，請執行 `{train}`"
                 ))
             })
     }

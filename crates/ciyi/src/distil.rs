@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use ciyi_base::{Draft, Error, Job, Result, Stage, Steps, once};
+use ciyi_base::{Draft, Error, Job, Result, Stage, Steps, message, once};
 use ciyi_bert::{Encoder, Precision};
 use ciyi_text::Unit;
 use ciyi_vectors::{Estimator, Model, ModelInfo, Origin, Vectors, estimate};
@@ -53,8 +53,8 @@ impl Workspace {
         let model = self.model(Some(&name))?;
         let info = model.info();
         if info.unit == Unit::Pinyin {
-            return Err(Error::Invalid(
-                "BERT does not read pinyin; blend a model of words or characters".into(),
+            return Err(Error::invalid(
+                "BERT does not read pinyin; blend a model of words or characters",
             ));
         }
         let is_same = |old: &Origin| matches!(old, Origin::Blended { model, .. } if *model == name);
@@ -136,8 +136,10 @@ impl Workspace {
             estimate(word, row, stored)
                 .filter(|_| is_same)
                 .ok_or_else(|| {
-                    Error::Missing(format!(
-                        "{bert} has changed since this model was built; build it again"
+                    Error::Missing(message!(
+                        "{bert} has changed since this model was built; build it again",
+                        "这个模型建好后 {bert} 有改动，请重建模型",
+                        "這個模型建好後 {bert} 有更動，請重建模型"
                     ))
                 })
         })))

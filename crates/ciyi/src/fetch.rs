@@ -60,7 +60,7 @@ impl Workspace {
         let mut files: Vec<_> = visible.map(|entry| entry.path()).collect();
         files.sort();
         if files.is_empty() {
-            return Err(Error::Missing(format!(
+            return Err(Error::missing(format!(
                 "name some files, or run `ciyi fetch {dataset}` first"
             )));
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ciyi_base::{Error, Result, Slot};
+use ciyi_base::{Error, Message, Result, Slot, message};
 use ciyi_review::Desk;
 
 use crate::Workspace;
@@ -55,10 +55,14 @@ impl Workspace {
             [first, rest @ ..] if first == DEFAULT_LEXICON || rest.is_empty() => {
                 Ok(self.lexicon.get_or_init(|| first.clone()).clone())
             }
-            _ => Err(Error::Missing(format!(
-                "this workspace has the lexicons {}; choose one with --lexicon NAME",
-                names.join(", ")
-            ))),
+            _ => {
+                let names = Message::list(&names);
+                Err(Error::Missing(message!(
+                "this workspace has the lexicons {names}; choose one with --lexicon NAME",
+                "工作区里有词库 {names}，请用 `--lexicon NAME` 选一个",
+                "工作區裡有詞庫 {names}，請用 `--lexicon NAME` 選一個"; names
+                )))
+            }
         }
     }
 
@@ -89,13 +93,20 @@ impl Workspace {
             return Ok(folder);
         }
         let name = folder.name;
-        let advice = match self.names(Kind::Lexicon)?.join(", ") {
-            names if names.is_empty() => format!("run `ciyi wordnet import PATH --name {name}`"),
-            names => format!("choose one of {names}"),
-        };
-        Err(Error::Missing(format!(
-            "this workspace has no lexicon \"{name}\"; {advice}"
-        )))
+        let names = self.names(Kind::Lexicon)?;
+        let others = Message::list(&names);
+        Err(Error::Missing(match names.is_empty() {
+            true => message!(
+                "this workspace has no lexicon \"{name}\"; run `ciyi wordnet import PATH --name {name}`",
+                "工作区里没有词库“{name}”，请运行 `ciyi wordnet import PATH --name {name}`",
+                "工作區裡沒有詞庫「{name}」，請執行 `ciyi wordnet import PATH --name {name}`"
+            ),
+            false => message!(
+            "this workspace has no lexicon \"{name}\"; choose one of {others}",
+            "工作区里没有词库“{name}”，请从 {others} 中选一个",
+            "工作區裡沒有詞庫「{name}」，請從 {others} 中選一個"; others
+            ),
+        }))
     }
 
     pub(crate) fn wordnet_slot(&self) -> Result<Slot> {

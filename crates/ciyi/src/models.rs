@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ciyi_base::{Draft, Error, Job, Output, ReadOptions, Result, Slot, Steps};
+use ciyi_base::{Draft, Error, Job, Message, Output, ReadOptions, Result, Slot, Steps, message};
 use ciyi_text::Unit;
 use ciyi_vectors::{Benchmark, ExportFormat, Model, ModelInfo, Origin, Score, Vectors};
 use serde::Serialize;
@@ -26,7 +26,7 @@ pub struct Evaluation {
 
 /// The refusal to replace a model that has nothing to do with the new one.
 pub(crate) fn from_elsewhere(name: &str) -> Error {
-    Error::Invalid(format!(
+    Error::invalid(format!(
         "the model \"{name}\" came from another corpus or file; replace it with --force, or keep \
          it by using another --name NAME or workspace"
     ))
@@ -49,7 +49,7 @@ fn command_for(name: &str) -> String {
 impl Workspace {
     pub(crate) fn model_slot(&self, name: &str) -> Result<Slot> {
         let dir = self.root().join("models").join(checked(name)?);
-        let what = format!("model \"{name}\"");
+        let what = message!("model \"{name}\"", "模型“{name}”", "模型「{name}」");
         let slot = Slot::new(dir, ciyi_vectors::FORMAT, what, command_for(name));
         Ok(slot.with_transactions(self.root()))
     }
@@ -89,7 +89,7 @@ impl Workspace {
     /// Opens the model with this name, or the default one.
     pub fn model(&self, name: Option<&str>) -> Result<Model> {
         let name = name.map_or_else(|| self.default_model(), |name| Ok(name.into()))?;
-        let mut advice = match Model::open(&self.model_slot(&name)?) {
+        let advice = match Model::open(&self.model_slot(&name)?) {
             Ok(model) => {
                 return Ok(match self.estimator(&name, &model)? {
                     Some(estimator) => model.with_estimator(estimator),
@@ -104,10 +104,15 @@ impl Workspace {
             .into_iter()
             .map(|model| model.name)
             .collect();
-        if !others.is_empty() {
-            advice += &format!(", or choose one of {}", others.join(", "));
+        if others.is_empty() {
+            return Err(Error::Missing(advice));
         }
-        Err(Error::Missing(advice))
+        let others = Message::list(&others);
+        Err(Error::Missing(message!(
+        "{advice}, or choose one of {others}",
+        "{advice}，或从 {others} 中选一个",
+        "{advice}，或從 {others} 中選一個"; advice, others
+        )))
     }
 
     /// Fails if a model has this name and may not be replaced.
@@ -168,8 +173,8 @@ impl Workspace {
         let (model, mut output) = (self.model(Some(name))?, Output::create(path, force)?);
         let labels = match (format, path.file_stem().filter(|&stem| stem != "-")) {
             (ExportFormat::Projector, None) => {
-                return Err(Error::Invalid(
-                    "the Projector takes two files; name the first".into(),
+                return Err(Error::invalid(
+                    "the Projector takes two files; name the first",
                 ));
             }
             (ExportFormat::Projector, Some(stem)) => Some(Output::create(

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use ciyi_base::{Error, Job, Output, ReadOptions, Result, Stage, Steps, TextReader};
-use ciyi_bert::EMPTY_MARK;
+use ciyi_base::{Error, Job, Output, ReadOptions, Result, Stage, Steps, TextReader, message};
+use ciyi_bert::empty_mark;
 use ciyi_senses::{Classifier, Tagged};
 use ciyi_wordnet::Lexicon;
 
@@ -51,9 +51,17 @@ impl Tagger {
     /// Tags each line's `<marked>` words or, in a line with no mark, every word that the wordnet has.
     /// The stage advances by lines.
     pub fn tag(&self, lines: &[&str], stage: &Stage) -> Result<Vec<Vec<Tagged>>> {
-        let empty_mark = |at| Error::Invalid(format!("line {}: {EMPTY_MARK}", at + 1));
+        let fault = |at| {
+            let line = at + 1;
+            let advice = empty_mark();
+            Error::Invalid(message!(
+            "line {line}: {advice}",
+            "第 {line} 行：{advice}",
+            "第 {line} 行：{advice}"; advice
+            ))
+        };
         let mut tagged = Vec::new();
-        for batch in self.0.tag(lines, stage, empty_mark) {
+        for batch in self.0.tag(lines, stage, fault) {
             tagged.extend(batch?);
         }
         Ok(tagged)
@@ -77,8 +85,8 @@ impl Tagger {
             .unwrap_or_default();
         while let Some(block) = reader.next_lines()? {
             let lines: Vec<_> = block.lines().map(|(_, line)| line).collect();
-            let empty_mark = |at| Error::at_line(path, block.first_line + at as u64, EMPTY_MARK);
-            for batch in self.0.tag(&lines, &job.silent_stage(), empty_mark) {
+            let fault = |at| Error::at_line(path, block.first_line + at as u64, empty_mark());
+            for batch in self.0.tag(&lines, &job.silent_stage(), fault) {
                 let batch = batch?;
                 for words in &batch {
                     output.put((render(words) + "\n").as_bytes())?;

@@ -318,7 +318,7 @@ impl Run<'_> {
         else {
             return Ok(());
         };
-        Err(Error::Invalid(format!(
+        Err(Error::invalid(format!(
             "{} has another text, and {reason}; replace it with --force, or keep it by using \
              another --name NAME",
             Kind::Corpus.describe(&self.corpus_name)

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use ciyi_base::{Error, IoContext, Result, Slot};
+use ciyi_base::{Error, IoContext, Result, Slot, message};
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 
 /// Well inside every file system's limit, with room for a suffix such as `-pinyin`.
@@ -40,7 +40,7 @@ impl Workspace {
     /// The workspace in the platform's per-user data folder.
     pub fn for_user() -> Result<Self> {
         let missing = "there is no home folder; name a workspace with --workspace DIR";
-        let folders = choose_native_strategy().map_err(|_| Error::Missing(missing.into()))?;
+        let folders = choose_native_strategy().map_err(|_| Error::missing(missing))?;
         Ok(Self::new(folders.data_dir().join("ciyi")))
     }
 
@@ -91,9 +91,11 @@ pub(crate) fn checked(name: &str) -> Result<&str> {
     {
         return Ok(name);
     }
-    Err(Error::Invalid(format!(
-        "\"{}\" cannot be a name; use up to {MAX_NAME_CHARS} letters, digits, '-', '_' and '.', \
+    let name = name.escape_debug();
+    Err(Error::Invalid(message!(
+        "\"{name}\" cannot be a name; use up to {MAX_NAME_CHARS} letters, digits, '-', '_' and '.', \
          beginning with a letter or digit",
-        name.escape_debug()
+        "“{name}”不能用作名称；名称最多 {MAX_NAME_CHARS} 个字符，可用文字、数字、“-”“_”和“.”，以文字或数字开头",
+        "「{name}」不能用作名稱；名稱最多 {MAX_NAME_CHARS} 個字元，可用文字、數字、「-」「_」和「.」，以文字或數字開頭"
     )))
 }

@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Error, IoContext, Result, Tensors};
+use crate::{Error, IoContext, Message, Result, Tensors, message};
 
 pub(super) const CURRENT: &str = "current.json";
 /// The manifest that a transaction is making current.
@@ -51,7 +51,7 @@ impl<M> Manifest<M> {
 pub struct Slot {
     dir: PathBuf,
     pub(super) format: u32,
-    pub(super) what: String,
+    pub(super) what: Message,
     rebuild: String,
     /// The folder of its transactions, if it takes part in any.
     pub(super) transactions: Option<PathBuf>,
@@ -59,11 +59,16 @@ pub struct Slot {
 
 impl Slot {
     /// `what` names the thing and `rebuild` is the command that makes it; both are for messages.
-    pub fn new(dir: PathBuf, format: u32, what: impl ToString, rebuild: impl ToString) -> Self {
+    pub fn new(
+        dir: PathBuf,
+        format: u32,
+        what: impl Into<Message>,
+        rebuild: impl ToString,
+    ) -> Self {
         Self {
             dir,
             format,
-            what: what.to_string(),
+            what: what.into(),
             rebuild: rebuild.to_string(),
             transactions: None,
         }
@@ -135,7 +140,11 @@ impl Slot {
         let corrupt = |error| self.corrupt(path, error);
         let Version { format } = serde_json::from_slice(&json).map_err(corrupt)?;
         if format > self.format {
-            let message = "this was written by a newer ciyi; upgrade, or use another workspace";
+            let message = message!(
+                "this was written by a newer ciyi; upgrade, or use another workspace",
+                "这是较新版本的 ciyi 写入的，请升级或换一个工作区",
+                "這是較新版本的 ciyi 寫入的，請升級或換一個工作區"
+            );
             return Err(Error::in_file(path, message));
         }
         serde_json::from_slice(&json).map(Some).map_err(corrupt)
@@ -157,8 +166,10 @@ impl Slot {
         loop {
             let Some(manifest) = self.manifest::<M>()? else {
                 let Self { what, rebuild, .. } = self;
-                return Err(Error::Missing(format!(
-                    "this workspace has no {what} yet; run `{rebuild}`"
+                return Err(Error::Missing(message!(
+                "this workspace has no {what} yet; run `{rebuild}`",
+                "工作区里还没有{what}，请运行 `{rebuild}`",
+                "工作區裡還沒有{what}，請執行 `{rebuild}`"; what
                 )));
             };
             let name = manifest.generation.clone();

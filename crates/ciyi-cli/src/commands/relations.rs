@@ -112,7 +112,7 @@ impl ModelCommand {
                     let ranking = match linker.rank(&word, &head, method) {
                         // One unknown word does not cost the rest of a list, or shift its lines.
                         Err(Error::Missing(message)) => {
-                            job.warn(message);
+                            job.warn(message.english);
                             Ranking {
                                 word,
                                 head,

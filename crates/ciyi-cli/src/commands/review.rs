@@ -70,7 +70,7 @@ impl AuthorArgs {
         context: &mut Context,
     ) -> Result<()> {
         for warning in &outcome.warnings {
-            context.job.warn(warning);
+            context.job.warn(&warning.english);
         }
         let text = || {
             let mut text = format!("{heading}: {}\n", count(outcome.decisions.len()));

@@ -43,7 +43,7 @@ impl Fetch {
         if self.dataset.needs_consent() && !self.accept_terms && !consents() {
             let message =
                 "the terms were not accepted; to accept them in a script, add --accept-terms";
-            return Err(Error::Invalid(message.into()));
+            return Err(Error::invalid(message));
         }
         let options = FetchOptions {
             mirror: self.mirror,

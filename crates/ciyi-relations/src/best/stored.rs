@@ -1,6 +1,6 @@
 //! The ranker in the manifest of the sense vectors that it was fitted on.
 
-use ciyi_base::{Error, Result};
+use ciyi_base::{Error, Result, message};
 use serde::{Deserialize, Serialize};
 
 use super::Ranker;
@@ -91,9 +91,11 @@ impl StoredWeights {
             )),
         };
         weights.map_err(|fault| {
-            Error::Missing(format!(
+            Error::Missing(message!(
                 "the stored ranker does not fit this version of ciyi ({fault}); \
-                 run `ciyi senses build`"
+                 run `ciyi senses build`",
+                "已保存的排序模型不适用于这个版本的 ciyi，请运行 `ciyi senses build`",
+                "已儲存的排序模型不適用於這個版本的 ciyi，請執行 `ciyi senses build`"
             ))
         })
     }

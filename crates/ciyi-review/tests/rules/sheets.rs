@@ -9,7 +9,7 @@ fn a_row_that_was_undone_is_named_and_left_out() {
     work.import_sheet(by("A"), rows).unwrap();
     work.undo("A");
     let outcome = work.import_sheet(by("A"), rows).unwrap();
-    assert!(outcome.warnings[0].contains("left out: 2;"));
+    assert!(outcome.warnings[0].english.contains("left out: 2;"));
     assert!(!work.links("football", "ball"));
 }
 
@@ -32,7 +32,11 @@ fn rows_that_clash_only_through_a_synset_are_left_out() {
     let work = Workspace::new();
     let rows = "accept,sedan,car\nreject,sedan,auto\naccept,football,ball\n";
     let outcome = work.import_sheet(by("A"), rows).unwrap();
-    assert!(outcome.warnings[0].starts_with("lines 2 and 3 are left out"));
+    assert!(
+        outcome.warnings[0]
+            .english
+            .starts_with("lines 2 and 3 are left out")
+    );
     assert_eq!(outcome.decisions.len(), 1);
 }
 

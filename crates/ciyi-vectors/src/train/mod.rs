@@ -44,7 +44,7 @@ pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Res
     let stage = job.stage(&format!("Training the {} model", unit.name()), steps);
     let vocabulary = Vocabulary::new(corpus, unit, settings.min_count);
     if vocabulary.words.len() < 2 {
-        return Err(Error::Invalid(format!(
+        return Err(Error::invalid(format!(
             "fewer than two {} tokens occur {} times; use more text, or a lower --min-count",
             unit.name(),
             settings.min_count
@@ -71,9 +71,7 @@ pub fn train(corpus: &Corpus, unit: Unit, settings: &Settings, job: &Job) -> Res
     }
     let mut rows = weights.into_sums();
     if !rows.par_iter().all(|x| x.is_finite()) {
-        return Err(Error::Invalid(
-            "training diverged; use a lower --rate".into(),
-        ));
+        return Err(Error::invalid("training diverged; use a lower --rate"));
     }
     matrix::centre(&mut rows, settings.dim);
     Ok(Vectors {

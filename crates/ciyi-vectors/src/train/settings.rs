@@ -98,7 +98,7 @@ impl Settings {
             ),
         ];
         match rules.into_iter().find(|(holds, _)| !holds) {
-            Some((_, rule)) => Err(Error::Invalid(rule.into())),
+            Some((_, rule)) => Err(Error::invalid(rule)),
             None => Ok(()),
         }
     }

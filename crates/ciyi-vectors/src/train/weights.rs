@@ -37,7 +37,7 @@ impl Weights {
         let bytes = (2 * words * stride * size_of::<f32>()).next_multiple_of(PAGE);
         let mut memory = MmapMut::map_anon(bytes).map_err(|_| {
             let advice = "use a higher --min-count or a lower --dim";
-            Error::Invalid(format!("{words} vectors do not fit in memory; {advice}"))
+            Error::invalid(format!("{words} vectors do not fit in memory; {advice}"))
         })?;
         // Rows are visited at random, so with small pages nearly every visit misses the TLB.
         #[cfg(target_os = "linux")]

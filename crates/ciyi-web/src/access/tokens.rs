@@ -56,7 +56,7 @@ fn checked(token: String) -> Result<String> {
     if token.len() >= MIN_TOKEN_CHARS && token.bytes().all(is_allowed) {
         return Ok(token);
     }
-    Err(Error::Invalid(format!(
+    Err(Error::invalid(format!(
         "a token is {MIN_TOKEN_CHARS} or more letters, digits, '-', '_' and '.'; choose another"
     )))
 }
@@ -66,14 +66,14 @@ fn checked_name(name: &str) -> Result<&str> {
     if (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control) {
         return Ok(name);
     }
-    Err(Error::Invalid(format!(
+    Err(Error::invalid(format!(
         "a reviewer's name is one line of 1 to {MAX_NAME_CHARS} characters; choose another"
     )))
 }
 
 fn random() -> Result<String> {
     let mut bytes = [0; TOKEN_BYTES];
-    getrandom::fill(&mut bytes).map_err(|e| Error::Invalid(format!("{e}; give a --token")))?;
+    getrandom::fill(&mut bytes).map_err(|e| Error::invalid(format!("{e}; give a --token")))?;
     Ok(hex(&bytes))
 }
 

@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use ciyi::Error;
+use ciyi::{Error, Message};
 use serde_json::{Value, json};
 
 use crate::access::{Lack, Rights};
@@ -112,8 +112,7 @@ impl Failure {
 
     /// The API's answer.
     pub fn json(&self, rights: &Rights) -> Json<Value> {
-        let error = self.library_text(rights);
-        let error = error.unwrap_or_else(|| self.sentence(Language::English));
+        let error = self.sentence(rights, Language::English);
         let mut body = json!({ "error": error });
         if let Self::Library(Error::UnknownWord {
             word, suggestions, ..
@@ -127,17 +126,27 @@ impl Failure {
         Json(body)
     }
 
-    /// What a library said in English, if the reader may see it. This machine's paths are the
-    /// owner's business. They are in all its own faults, and any other message may quote one.
-    pub fn library_text(&self, rights: &Rights) -> Option<String> {
-        match self {
-            Self::Library(Error::UnknownWord { .. }) => None,
-            Self::Library(error) if rights.is_owner() => Some(error.to_string()),
-            Self::Library(Error::Invalid(text) | Error::Missing(text)) => {
-                Some(text.clone()).filter(|text| !text.contains(['/', '\\']))
-            }
-            _ => None,
+    /// What the reader is told, with no full stop.
+    pub fn sentence(&self, rights: &Rights, l: Language) -> String {
+        match self.library_message(rights) {
+            Some(message) => l.of(&message).into(),
+            None => self.public_sentence(l),
         }
+    }
+
+    /// What a library said, if the reader may see it. This machine's paths are the owner's
+    /// business. They are in all its own faults, and most other messages may quote one.
+    fn library_message(&self, rights: &Rights) -> Option<Message> {
+        let Self::Library(error) = self else {
+            return None;
+        };
+        let message = error.message();
+        let is_public = match error {
+            Error::UnknownWord { .. } => true,
+            Error::Invalid(_) | Error::Missing(_) => !message.english.contains(['/', '\\']),
+            _ => false,
+        };
+        (is_public || rights.is_owner()).then_some(message)
     }
 }
 

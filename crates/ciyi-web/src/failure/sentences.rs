@@ -8,9 +8,8 @@ use crate::language::Language;
 
 impl Failure {
     /// What anyone may be told, with no full stop. Of a library's own text it gives only the kind.
-    pub fn sentence(&self, l: Language) -> String {
+    pub(super) fn public_sentence(&self, l: Language) -> String {
         let fixed = match self {
-            Self::Library(error @ Error::UnknownWord { .. }) => return unknown_word(error, l),
             Self::OverLimit(limited, most) => return limited.sentence(*most, l),
             Self::WrongParameter { name, reason } => {
                 return l.t(
@@ -138,26 +137,6 @@ impl Failure {
         };
         fixed.into()
     }
-}
-
-fn unknown_word(error: &Error, l: Language) -> String {
-    let Error::UnknownWord {
-        word,
-        model,
-        suggestions,
-    } = error
-    else {
-        return error.to_string();
-    };
-    let offer = |lead: &str| match suggestions.is_empty() {
-        true => String::new(),
-        false => format!("{lead}{}", suggestions.join("、")),
-    };
-    l.t(
-        error.to_string(),
-        format!("模型 {model} 里没有“{word}”{}", offer("，可以试试：")),
-        format!("模型 {model} 裡沒有「{word}」{}", offer("，可以試試：")),
-    )
 }
 
 impl Limited {

@@ -9,21 +9,10 @@ use crate::failure::Failure;
 use crate::language::Language;
 use crate::view::{address, parameters};
 
-/// Every failure that a page shows goes through here. What a library said is in English, so on a
-/// Chinese page it follows a sentence for its kind.
+/// Every failure that a page shows goes through here.
 pub(super) fn explain(failure: &Failure, rights: &Rights, l: Language) -> Markup {
-    let own = || with_code(&(failure.sentence(l) + l.t(".", "。", "。")));
-    html! {
-        span.failure {
-            @match failure.library_text(rights) {
-                Some(text) => {
-                    @if l != Language::English { (own()) " " }
-                    span lang="en" { (with_code(&text)) }
-                }
-                None => (own()),
-            }
-        }
-    }
+    let sentence = failure.sentence(rights, l) + l.t(".", "。", "。");
+    html! { span.failure { (with_code(&sentence)) } }
 }
 
 /// Messages put commands between backticks.

@@ -66,7 +66,7 @@ impl Entry {
     /// Refuses to let it make way for one with other settings, if it took minutes to make.
     pub(crate) fn require_cheap(&self) -> Result<()> {
         if self.is_costly() {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "{} took minutes to make, with other settings; go on with --force",
                 self.describe()
             )));

@@ -40,7 +40,7 @@ impl Workspace {
         }
         if !force && let Some(reason) = self.reason_to_keep(kind, &name)? {
             let what = kind.describe(&name);
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "{what} {reason}; remove it with --force"
             )));
         }
@@ -76,7 +76,7 @@ impl Workspace {
             Some(name) => format!("this workspace does not have {}", kind.describe(name)),
             None => "a model needs naming".into(),
         };
-        Err(Error::Missing(match names.is_empty() {
+        Err(Error::missing(match names.is_empty() {
             true => format!("{fault}; see `ciyi info`"),
             false => format!("{fault}; choose one of {}", names.join(", ")),
         }))

@@ -39,7 +39,7 @@ impl Kept {
             }
         }
         serde_json::from_value(settings.into()).map_err(|error| {
-            Error::Invalid(format!(
+            Error::invalid(format!(
                 "the stored settings cannot be read ({error}); start from the defaults with --defaults"
             ))
         })

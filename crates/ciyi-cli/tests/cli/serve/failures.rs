@@ -52,13 +52,69 @@ fn a_failure_on_a_page_is_a_page_in_its_language() {
         let asked = server.send(method, target, headers.trim_end());
         assert_eq!(failure(&asked), failure(&chosen));
     }
-    let from_library = server.send("GET", "/define?sense=nope&lang=zh-CN", &owner);
-    let (kind, text) = failure(&from_library).split_once("lang=\"en\"").unwrap();
-    assert!(kind.contains("找不到") && text.contains("nope"));
 
     let empty = server.send("GET", "/define", &owner);
     assert_eq!(empty.status, 200);
     assert!(empty.body.contains("Which word?"));
+}
+
+/// A sentence without its commands and tags.
+fn prose(html: &str) -> String {
+    let outside_code = html.split("<code>").map(|part| {
+        let after_code = part.rsplit("</code>").next();
+        after_code.unwrap()
+    });
+    outside_code.collect::<String>().replace("</span>", "")
+}
+
+#[test]
+fn what_a_library_refuses_is_in_the_language_of_the_page() {
+    let sandbox = sandbox();
+    let server = Server::start(&sandbox, "");
+    let define = "reviewer=安&word=茶&pos=Na&definition=飲料";
+    let long_name = "安".repeat(200);
+    for (target, form, says) in [
+        ("/?q=啤酒-啤酒", "", "抵消"),
+        ("/?q=啤酒-", "", "以符號結尾"),
+        ("/?q=啤酒--咖啡", "", "兩個符號"),
+        ("/?q=啤酒&model=無", "", "還沒有模型「無」"),
+        ("/?q=啤酒&model=。", "", "不能用作名稱"),
+        ("/tag?q=啤酒", "", "還沒有義項向量"),
+        ("/define?sense=無", "", "沒有義項 無"),
+        ("/define?", "reviewer=安&word=茶", "需要詞和釋義"),
+        (
+            "/define?",
+            &format!("{define}&examples=喝水"),
+            "找不到這個詞",
+        ),
+        (
+            "/define?",
+            &format!("{define}&examples=茶和茶"),
+            "2 個「茶」",
+        ),
+        ("/define?", &format!("{define}&examples=<水>"), "別的詞"),
+        ("/define?", &define.replace("Na", "名"), "不是詞類標記"),
+        ("/define?", &define.replace("安", &long_name), "姓名"),
+        ("/sense?id=b1", "reviewer=安&redo=a", "沒有可重做"),
+    ] {
+        let send = |language: &str| {
+            let target = format!("{target}&lang={language}");
+            let reply = match form {
+                "" => server.get(&target),
+                _ => server.post(&target, FORM, form),
+            };
+            prose(failure(&reply))
+        };
+        let [simplified, traditional] = ["zh-CN", "zh-TW"].map(send);
+        assert!(traditional.contains(says), "{traditional}");
+        assert_ne!(simplified, traditional);
+        for sentence in [simplified, traditional] {
+            let words: Vec<_> = sentence.split(' ').collect();
+            let is_english = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+            let has_english = words.windows(2).any(|two| two.iter().all(is_english));
+            assert!(!has_english, "{sentence}");
+        }
+    }
 }
 
 #[test]

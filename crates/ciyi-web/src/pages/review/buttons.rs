@@ -179,7 +179,7 @@ impl Card<'_> {
             phrases::outcome(outcome, l)
         };
         let warnings = outcome.warnings.iter();
-        let warnings = warnings.map(|warning| html! { span lang="en" { (warning) } });
+        let warnings = warnings.map(|warning| l.of(warning).render());
         lines.iter().map(Render::render).chain(warnings).collect()
     }
 }

@@ -4,7 +4,9 @@ use axum::extract::rejection::{FormRejection, JsonRejection};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Form, Json};
-use ciyi::{Author, Definition, Error, Lexicon, Outcome, Request, Review, SenseIndex, Wording};
+use ciyi::{
+    Author, Definition, Error, Lexicon, Message, Outcome, Request, Review, SenseIndex, Wording,
+};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -121,7 +123,7 @@ impl Fields {
     }
 
     /// Takes others' changes to the fields that this form changes too as seen, and describes them.
-    fn face_clashes(&mut self, review: &Review, author: &Author) -> Vec<String> {
+    fn face_clashes(&mut self, review: &Review, author: &Author) -> Vec<Message> {
         let lexicon = review.lexicon();
         let (Some(sense), Some(seen)) = (lexicon.sense(&self.sense), self.seen_wording()) else {
             return Vec::new();
@@ -169,7 +171,7 @@ pub(crate) async fn define(
             // The form comes back with all that was typed into it.
             Err(error) => {
                 let mut clashes = fields.face_clashes(&review, &author);
-                clashes.retain(|clash| *clash != error.to_string());
+                clashes.retain(|clash| *clash != error.message());
                 let failure = Failure::from(error);
                 let status = failure.status();
                 let clashes = clashes

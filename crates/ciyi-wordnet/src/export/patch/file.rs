@@ -122,7 +122,7 @@ impl<'a> File<'a> {
 }
 
 fn no_synset(sense_id: &str) -> Error {
-    Error::Invalid(format!(
+    Error::invalid(format!(
         "the imported file lacks the synset of {sense_id}, so it cannot go out as valid WN-LMF; \
          add the synset and import the file again"
     ))
