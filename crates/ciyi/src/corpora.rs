@@ -42,6 +42,11 @@ impl StoredCorpus {
         &self.manifest.generation
     }
 
+    /// The files and folders that it was read from.
+    pub fn paths(&self) -> &[String] {
+        &self.manifest.meta.sources
+    }
+
     pub fn open(&self) -> Result<Corpus> {
         self.slot.open_generation(self.manifest.clone(), open)
     }
@@ -124,7 +129,7 @@ impl Workspace {
             })
     }
 
-    fn find_corpus(&self, name: &str, contents: &str) -> Result<Option<StoredCorpus>> {
+    pub(crate) fn find_corpus(&self, name: &str, contents: &str) -> Result<Option<StoredCorpus>> {
         let slot = self.corpus_slot(name)?;
         let has_contents =
             |manifest: &Manifest<CorpusInfo>| contents_of(&manifest.meta) == contents;

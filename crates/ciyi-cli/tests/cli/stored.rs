@@ -180,6 +180,11 @@ fn a_released_model_keeps_its_corpus() {
     sandbox.fails("train b.txt --unit char", &["used by the model \"word\""]);
     sandbox.ok("train b.txt --unit char --force");
     sandbox.ok("concordance 啤酒 -m word");
+    let changes = sandbox.entry("model", "word")["changes"].to_string();
+    assert!(
+        changes.contains("keeps the earlier one, from corpus.txt"),
+        "{changes}"
+    );
     sandbox.ok("concordance 红茶 -m char");
 }
 

@@ -94,7 +94,7 @@ impl Workspace {
             }
         }
         if !users.is_empty() {
-            return Ok(Some(format!("is used by {}", users.join(" and "))));
+            return Ok(Some(format!("is used by {}", users.join(", "))));
         }
         let is_costly = self
             .entry(kind, name)?

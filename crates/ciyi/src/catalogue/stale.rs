@@ -56,6 +56,19 @@ impl Workspace {
         Ok(match self.entry(source.kind, &source.name)? {
             Some(now) if now.contents == source.contents => None,
             Some(_) if source.kind == Kind::Model => Some(format!("{name} has been made again")),
+            Some(_) if source.kind == Kind::Corpus => {
+                let kept = self.find_corpus(&source.name, &source.contents)?;
+                let kept = kept.map(|text| {
+                    format!(
+                        ", and it keeps the earlier one, from {}",
+                        text.paths().join(", ")
+                    )
+                });
+                Some(format!(
+                    "{name} has another text now{}",
+                    kept.unwrap_or_default()
+                ))
+            }
             Some(_) => Some(format!("{name} has changed")),
             None => Some(format!("{name} is gone")),
         })
