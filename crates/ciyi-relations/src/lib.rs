@@ -4,6 +4,7 @@
 //! scores both. A [`Placer`] finds senses and hypernyms for the words that a lexicon lacks.
 
 pub mod best;
+mod choice;
 mod discover;
 mod eval;
 mod folds;
@@ -18,6 +19,7 @@ mod reviewed;
 mod weights;
 
 pub use best::{Doubt, Ranker, StoredRanker, Suggestions};
+pub use choice::rival_pairs;
 pub use discover::{CandidateSense, Discovery, Hypernym, MissingWord, missing_words};
 pub use eval::{Accuracy, Column, Confident, LinkEvaluation, MethodScore, Outcome, evaluate};
 pub use gold::{Gold, GoldPair, read_pairs};

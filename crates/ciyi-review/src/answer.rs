@@ -57,6 +57,39 @@ pub struct Proposal {
 }
 
 impl Answer {
+    /// The answer with this [name](Answer::name), for which `picked` is the other pair.
+    pub fn named(name: &str, picked: IdPair) -> Option<Self> {
+        match name {
+            "reverse" => Some(Self::Reverse),
+            "move" => Some(Self::Instead(picked)),
+            "both" => Some(Self::AsWell(picked)),
+            verdict => verdict.parse().ok().map(Self::Verdict),
+        }
+    }
+
+    /// Its verdict's name, or `reverse`, `move` or `both`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Verdict(verdict) => verdict.name(),
+            Self::Reverse => "reverse",
+            Self::Instead(_) => "move",
+            Self::AsWell(_) => "both",
+        }
+    }
+
+    /// The pair other than the card's that it speaks of.
+    pub fn picked(&self) -> Option<&IdPair> {
+        match self {
+            Self::Instead(picked) | Self::AsWell(picked) => Some(picked),
+            Self::Verdict(_) | Self::Reverse => None,
+        }
+    }
+
+    /// Whether it leaves the other pairs of the two words to be judged.
+    pub fn leaves_other_pairs_open(&self) -> bool {
+        matches!(self, Self::Verdict(Verdict::Accept | Verdict::Reject))
+    }
+
     /// A rejection: of the two words, in favour of synonymy, or else of this pair alone.
     pub fn rejection(not_a_kind: bool, synonyms: bool) -> Self {
         Self::Verdict(match (not_a_kind, synonyms) {
@@ -151,10 +184,8 @@ impl Review {
     /// none, and returns those that say it.
     pub(crate) fn answer(&self, batch: &mut Batch, proposal: &Proposal) -> Result<Vec<Event>> {
         let card = proposal.card.find(&self.base)?;
-        let shown = match &proposal.answer {
-            Answer::Instead(chosen) | Answer::AsWell(chosen) => chosen.find(&self.base)?,
-            Answer::Verdict(_) | Answer::Reverse => card,
-        };
+        let picked = proposal.answer.picked();
+        let shown = picked.map_or(Ok(card), |picked| picked.find(&self.base))?;
         if let Some(seen) = &proposal.seen
             && seen.definitions != hash_definitions(&self.base, shown)
         {

@@ -7,7 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Action, Event, Origin, Request, Review};
 
-const MAX_NAME_CHARS: usize = 60;
+/// The longest name that a reviewer may have.
+pub const MAX_NAME_CHARS: usize = 60;
 const MAX_NOTE_CHARS: usize = 2000;
 
 /// Who acts, and how.
@@ -32,7 +33,7 @@ impl Author {
     }
 
     /// The name as it is logged.
-    pub(crate) fn name(&self) -> Result<&str> {
+    pub fn name(&self) -> Result<&str> {
         let name = self.reviewer.trim();
         let has_fit_length = (1..=MAX_NAME_CHARS).contains(&name.chars().count());
         if has_fit_length && !name.contains(char::is_control) {

@@ -49,7 +49,7 @@ pub fn lemmas_for(lexicon: &Lexicon, word: &str) -> Vec<String> {
 impl Definition {
     /// A line for each field that this changes and that someone else has changed since it was
     /// `seen`. Their text then counts as seen, so that the same definition replaces it.
-    pub fn clashes(&self, sense: &Sense, seen: &mut Wording) -> Vec<Message> {
+    fn clashes(&self, sense: &Sense, seen: &mut Wording) -> Vec<Message> {
         let present = Wording::of(sense);
         let Sense { lemma, id, .. } = sense;
         let clash = |field: Message, meant: &Option<String>, seen: &mut String, present: String| {
@@ -240,9 +240,23 @@ impl Review {
         Ok(name)
     }
 
+    /// Describes others' changes to the fields that a correction changes too, and takes them as
+    /// seen, so that it replaces them if it is sent again.
+    pub fn face_clashes(&self, author: &Author, definition: &mut Definition) -> Vec<Message> {
+        let id = definition.sense.as_deref();
+        let sense = id.and_then(|id| self.base.sense(id));
+        let (Some(sense), Some(seen)) = (sense, &definition.seen) else {
+            return Vec::new();
+        };
+        let mut seen = self.as_last_sent(author, &sense.id, seen);
+        let clashes = definition.clashes(sense, &mut seen);
+        definition.seen = Some(seen);
+        clashes
+    }
+
     /// The wording that a form began from, with what the same form has saved since. Someone who
     /// goes back to it and types the old text means to restore that.
-    pub fn as_last_sent(&self, author: &Author, id: &str, seen: &Wording) -> Wording {
+    fn as_last_sent(&self, author: &Author, id: &str, seen: &Wording) -> Wording {
         let mut wording = seen.clone();
         let Some(form) = author.form_id() else {
             return wording;

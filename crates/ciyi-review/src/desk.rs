@@ -129,6 +129,16 @@ impl Desk {
         }
     }
 
+    /// Whether a request logged nothing because it had been sent before, though its verdict has
+    /// since been replaced or undone.
+    pub fn is_outdated(&self, request: &Request, outcome: &Outcome) -> Result<bool> {
+        if !outcome.is_repeat || !matches!(request, Request::Judge(_)) {
+            return Ok(false);
+        }
+        let review = self.review()?;
+        Ok(!outcome.decisions.iter().all(|event| review.counts(event)))
+    }
+
     fn carry_out(&self, plan: impl FnOnce(&Review) -> Result<Plan>) -> Result<Outcome> {
         let mut kept = self.lock();
         let kept = self.current(&mut kept)?;

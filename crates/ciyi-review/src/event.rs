@@ -197,6 +197,14 @@ impl Action {
     }
 }
 
+impl Ruling {
+    /// Whether its other half is the same link, turned round.
+    pub fn is_reversal(&self) -> bool {
+        let other = self.instead.as_ref();
+        other.is_some_and(|o| o.source == self.link.target && o.target == self.link.source)
+    }
+}
+
 impl Verdict {
     /// Its name in the log.
     pub fn name(self) -> &'static str {

@@ -126,7 +126,7 @@ impl Review {
     }
 
     /// Whether a verdict is still its reviewer's word.
-    pub fn counts(&self, event: &Event) -> bool {
+    pub(crate) fn counts(&self, event: &Event) -> bool {
         let pair = event.link().and_then(|link| link.find(&self.base));
         pair.is_some_and(|pair| self.verdicts_on(pair).iter().any(|own| own.id == event.id))
     }

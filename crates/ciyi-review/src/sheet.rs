@@ -17,7 +17,7 @@ use crate::request::Plan;
 use crate::{Author, Event, IdPair, Origin, Outcome, Queue, Review, Verdict};
 
 /// The columns of a sheet that are read back.
-pub const SHEET_COLUMNS: [&str; 7] = [
+const SHEET_COLUMNS: [&str; 7] = [
     "verdict",
     "note",
     "word",

@@ -24,16 +24,17 @@ impl Review {
         self.log().filter(is_theirs)
     }
 
+    /// Whether a batch defines or corrects a sense.
+    pub fn has_wording(&self, batch: &str) -> bool {
+        self.batch(batch).any(|logged| logged.event.is_wording())
+    }
+
     /// The id of the batch that an undo would take back.
     pub fn to_undo(&self, reviewer: &str, which: &Undo) -> Option<&str> {
         let is_meant = |logged: &&Logged| match which {
             Undo::Last => true,
             Undo::LastVerdict => {
-                let has_wording = || {
-                    self.batch(&logged.event.batch)
-                        .any(|l| l.event.is_wording())
-                };
-                !logged.event.is_wording() && !has_wording()
+                !logged.event.is_wording() && !self.has_wording(&logged.event.batch)
             }
             Undo::Batch(id) => logged.event.batch == *id,
         };

@@ -53,7 +53,7 @@ impl Facts {
         let class = class(plain);
         let (folded, script) = match class {
             Class::Han => fold(plain),
-            _ => (plain, Script::Both),
+            _ => (plain, UsedIn::Both),
         };
         let has_choices = choices(plain).is_some();
         let bits = plain as u64
@@ -91,7 +91,7 @@ impl Facts {
     }
 
     #[inline]
-    pub fn is(self, script: Script) -> bool {
+    pub fn is(self, script: UsedIn) -> bool {
         self.0 >> 52 & 3 == script as u64
     }
 
@@ -140,7 +140,7 @@ fn class(c: char) -> Class {
 
 /// The script that a character belongs to.
 #[derive(Clone, Copy)]
-pub(crate) enum Script {
+pub(crate) enum UsedIn {
     Both,
     Simplified,
     Traditional,
@@ -177,10 +177,10 @@ pub(crate) fn choices(c: char) -> Option<[char; 2]> {
 
 /// The Simplified form of a Han character on its own, and the script that it is a sign of.
 /// A character that Simplified text also uses is left for its neighbours to settle.
-fn fold(c: char) -> (char, Script) {
+fn fold(c: char) -> (char, UsedIn) {
     // Taiwan's table reads 么 as 幺, which would spoil every 什么.
     if c == '么' || choices(c).is_some_and(|forms| forms.contains(&c)) {
-        return (c, Script::Both);
+        return (c, UsedIn::Both);
     }
     let text = c.to_string();
     // A form in another plane is one that few fonts have, and it would shift every offset.
@@ -188,8 +188,8 @@ fn fold(c: char) -> (char, Script) {
         .filter_map(|table| table.convert(&text).chars().next())
         .find(|&form| form != c && form.len_utf8() == c.len_utf8());
     match folded {
-        Some(form) => (form, Script::Traditional),
-        None if encoding_rs::BIG5.encode(&text).2 => (c, Script::Simplified),
-        None => (c, Script::Both),
+        Some(form) => (form, UsedIn::Traditional),
+        None if encoding_rs::BIG5.encode(&text).2 => (c, UsedIn::Simplified),
+        None => (c, UsedIn::Both),
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_normalization::char::compose;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::chars::{Class, Facts, Script, choices};
+use crate::chars::{Class, Facts, UsedIn, choices};
 use crate::script;
 
 /// The text at half width, in upper case and in Simplified, without invisible characters.
@@ -123,7 +123,7 @@ impl Normal {
                 break;
             }
             *simplified_lead +=
-                i64::from(facts.is(Script::Simplified)) - i64::from(facts.is(Script::Traditional));
+                i64::from(facts.is(UsedIn::Simplified)) - i64::from(facts.is(UsedIn::Traditional));
             if facts.has_choices() {
                 let at = self.text.len() + end - copied;
                 self.unsettled

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use ferrous_opencc::OpenCC;
 use ferrous_opencc::config::BuiltinConfig;
 
-use crate::chars::{Facts, Script, converter, is_han};
+use crate::chars::{Facts, UsedIn, converter, is_han};
 use crate::dictionary;
 
 /// Picks between a character's two forms by which makes the likelier words with its neighbours.
@@ -51,7 +51,7 @@ pub fn is_traditional(text: &str) -> bool {
 
 fn lead(text: &str) -> i64 {
     let sign = |facts: Facts| {
-        i64::from(facts.is(Script::Traditional)) - i64::from(facts.is(Script::Simplified))
+        i64::from(facts.is(UsedIn::Traditional)) - i64::from(facts.is(UsedIn::Simplified))
     };
     text.chars().map(Facts::of).map(sign).sum()
 }

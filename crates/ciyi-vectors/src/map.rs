@@ -58,6 +58,14 @@ pub struct Map {
     pub points: Vec<Point>,
 }
 
+impl Map {
+    /// The cluster of the word with this number, if the word is on the map and in one.
+    pub fn cluster_of(&self, id: u32) -> Option<usize> {
+        let point = self.points.iter().find(|point| point.id == Some(id))?;
+        point.cluster
+    }
+}
+
 impl Model {
     /// Projects an answer's terms and neighbours into 2, 3 or 4 dimensions.
     pub fn map(&self, near: &Near, dimensions: usize) -> Result<Map> {

@@ -1,6 +1,7 @@
 //! The answer to a query: its nearest words (Garabík 2021, §3.1).
 
 use ciyi_base::{Error, Job, Result, message};
+use ciyi_text::pinyin;
 use foldhash::HashSet;
 use serde::Serialize;
 
@@ -73,6 +74,24 @@ pub struct Filter {
     pub only: Option<Vec<String>>,
     /// None of these words.
     pub hidden: Vec<String>,
+}
+
+impl Filter {
+    /// From word lists as people paste them, with spaces, commas or semicolons between the words.
+    /// A list with no word in it limits nothing.
+    pub fn of_lists(only: Option<&str>, hidden: Option<&str>) -> Self {
+        Self {
+            most_frequent: None,
+            only: only.map(split_list).filter(|words| !words.is_empty()),
+            hidden: hidden.map(split_list).unwrap_or_default(),
+        }
+    }
+}
+
+fn split_list(list: &str) -> Vec<String> {
+    let words = list.split(|c: char| c.is_whitespace() || ",，、;；".contains(c));
+    let words = words.filter(|word| !word.is_empty());
+    words.map(String::from).collect()
 }
 
 impl Model {
@@ -182,6 +201,15 @@ impl Model {
         })
     }
 
+    /// A term as a lexicon would list it. What was typed in characters is more exact than the
+    /// model's word: the model has 发 for both 髮 and 發.
+    pub fn headword<'a>(&'a self, term: &'a Term) -> &'a str {
+        match term.id {
+            Some(id) if pinyin::Typed::parse(&term.typed).is_some() => self.written(id),
+            _ => &term.typed,
+        }
+    }
+
     /// How many of a query's words would be estimated, each by a pass of BERT.
     pub fn count_estimates(&self, query: &str) -> Result<usize> {
         let is_estimated = |typed: &&query::Typed| {
@@ -220,5 +248,17 @@ impl Model {
 
     fn parse<'a>(&self, query: &'a str) -> Result<Vec<query::Typed<'a>>> {
         query::parse(query, |word| self.find(word).is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_is_split_at_spaces_and_commas_and_an_empty_one_limits_nothing() {
+        let filter = Filter::of_lists(Some(" ，\n"), Some("茶、咖啡， 酒;水\n"));
+        assert_eq!(filter.only, None);
+        assert_eq!(filter.hidden, ["茶", "咖啡", "酒", "水"]);
     }
 }

@@ -26,6 +26,16 @@ impl Model {
         }
     }
 
+    /// Like [`Model::reading`], with tone marks.
+    pub fn marked_reading(&self, id: u32) -> Option<String> {
+        self.reading(id).map(|reading| pinyin::with_marks(&reading))
+    }
+
+    /// The word in characters. For a token of pinyin, the most frequent word that it stands for.
+    pub fn written(&self, id: u32) -> &str {
+        self.stands_for(id).next().unwrap_or(self.word(id))
+    }
+
     /// The words that are read as `typed`, most frequent first.
     pub fn homophones(&self, typed: &str) -> impl Iterator<Item = u32> {
         self.by_reading(typed, |letters, typed| letters == typed)

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::response::Response;
-use ciyi::{Job, MAX_QUERY_CHARS, pinyin};
+use ciyi::{Job, MAX_QUERY_CHARS};
 use serde_json::json;
 
 use crate::access::Private;
@@ -48,9 +48,7 @@ pub(crate) async fn complete(app: App, Params(view): Params<View>) -> Response {
     let answer = move |app: &App| {
         let model = app.explorer.model(view.model.as_deref())?;
         let completion = |id| {
-            let pinyin = model
-                .reading(id)
-                .map(|reading| pinyin::with_marks(&reading));
+            let pinyin = model.marked_reading(id);
             json!({ "word": view.show(model.word(id)), "pinyin": pinyin })
         };
         let ids = model.complete(word(&view)?, COMPLETIONS);

@@ -4,7 +4,7 @@ use axum::extract::FromRequestParts;
 use axum::http::Uri;
 use axum::http::request::Parts;
 use ciyi::plot::Camera;
-use ciyi::{Concordance, Filter, Model, normalize, to_traditional};
+use ciyi::{Concordance, Filter, Model, Script};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -63,13 +63,6 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Script {
-    Simplified,
-    Traditional,
-}
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct View {
     pub q: Option<String>,
@@ -115,21 +108,9 @@ impl View {
             let estimates = model.count_estimates(self.query())?;
             Limited::VisitorsEstimates.check(estimates, visitors::MAX_ESTIMATES)?;
         }
-        let words = |list: &String| {
-            let words = list.split(|c: char| c.is_whitespace() || ",，、;；".contains(c));
-            words
-                .filter(|word| !word.is_empty())
-                .map(String::from)
-                .collect::<Vec<_>>()
-        };
         let filter = Filter {
             most_frequent: self.top,
-            only: self
-                .only
-                .as_ref()
-                .map(words)
-                .filter(|words| !words.is_empty()),
-            hidden: self.hide.as_ref().map(words).unwrap_or_default(),
+            ..Filter::of_lists(self.only.as_deref(), self.hide.as_deref())
         };
         Ok(model.near_in(&app.job, self.query(), n, &filter)?)
     }
@@ -162,17 +143,8 @@ impl View {
 
     /// A word in the script that the reader chose.
     pub fn show(&self, word: &str) -> String {
-        match self.script {
-            Some(Script::Traditional) => to_traditional(word),
-            // Only Han characters change, so that `iPhone` and `pi2` keep their case.
-            Some(Script::Simplified) if word.is_ascii() => word.into(),
-            Some(Script::Simplified) => {
-                let simplified = normalize(word);
-                let changed = ciyi::normalize_keeping_script(word) != simplified;
-                if changed { simplified } else { word.into() }
-            }
-            None => word.into(),
-        }
+        self.script
+            .map_or_else(|| word.into(), |script| script.show(word))
     }
 
     /// The address of `path` for this view, changed by `change`.

@@ -88,6 +88,14 @@ impl Lexicon {
         Some([vec![source], back].concat())
     }
 
+    /// A sense's hypernyms as its links name them, without the other members of their synsets.
+    pub fn stated_hypernyms(&self, sense: SenseIndex) -> Vec<SenseIndex> {
+        let named: Vec<_> = self.hypernym_links(sense).map(|link| link.target).collect();
+        let mut hypernyms = self.related(sense, Relation::Hypernym);
+        hypernyms.retain(|hypernym| named.contains(hypernym));
+        hypernyms
+    }
+
     /// The lemmas that `word` ends in, longest first.
     pub fn heads<'a>(&self, word: &'a str) -> impl Iterator<Item = &'a str> {
         let endings = word.char_indices().skip(1).map(move |(at, _)| &word[at..]);

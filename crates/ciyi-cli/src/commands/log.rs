@@ -209,10 +209,10 @@ fn accuracy_table(accuracy: &ReviewedAccuracy) -> String {
 fn verdict(event: &Event) -> String {
     let mut verdict = event.action.name().to_owned();
     if let Some(ruling) = event.ruling() {
-        if let Some(other) = &ruling.instead {
-            let link = &ruling.link;
-            let is_reversal = other.source == link.target && other.target == link.source;
-            verdict += if is_reversal { " (reverse)" } else { " (move)" };
+        if ruling.is_reversal() {
+            verdict += " (reverse)";
+        } else if ruling.instead.is_some() {
+            verdict += " (move)";
         }
         if event.settles {
             verdict += " (settles)";

@@ -16,7 +16,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 
 pub use self::rights::Private;
 pub(crate) use self::rights::{Lack, Rights, Role};
-pub(crate) use self::tokens::{MAX_NAME_CHARS, Tokens};
+pub(crate) use self::tokens::Tokens;
 pub(crate) use self::user::OwnUser;
 use crate::app::{App, Shared};
 use crate::connections::Connection;

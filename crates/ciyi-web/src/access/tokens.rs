@@ -1,6 +1,6 @@
 //! The owner's token, and the reviewers' that are derived from it.
 
-use ciyi::{Error, Result};
+use ciyi::{Author, Error, Result};
 use constant_time_eq::constant_time_eq;
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
@@ -8,8 +8,6 @@ use sha2::Sha256;
 use super::Role;
 
 const MIN_TOKEN_CHARS: usize = 12;
-/// The log takes no longer name.
-pub(crate) const MAX_NAME_CHARS: usize = 60;
 /// Of a token that is made here.
 const TOKEN_BYTES: usize = 16;
 
@@ -29,7 +27,8 @@ impl Tokens {
         let owner = owner.map_or_else(random, checked)?;
         let mut reviewers = Vec::<ReviewerToken>::new();
         for name in names {
-            let name = checked_name(name)?;
+            let author = Author::named(name);
+            let name = author.name()?;
             if reviewers.iter().all(|known| known.name != name) {
                 reviewers.push(ReviewerToken {
                     name: name.into(),
@@ -58,16 +57,6 @@ fn checked(token: String) -> Result<String> {
     }
     Err(Error::invalid(format!(
         "a token is {MIN_TOKEN_CHARS} or more letters, digits, '-', '_' and '.'; choose another"
-    )))
-}
-
-fn checked_name(name: &str) -> Result<&str> {
-    let name = name.trim();
-    if (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control) {
-        return Ok(name);
-    }
-    Err(Error::invalid(format!(
-        "a reviewer's name is one line of 1 to {MAX_NAME_CHARS} characters; choose another"
     )))
 }
 

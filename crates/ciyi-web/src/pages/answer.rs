@@ -14,6 +14,9 @@ use crate::failure::Failure;
 use crate::language::Language;
 use crate::view::{DEFAULT_WORDS, View};
 
+/// An analogy has three. The senses of many more would bury the page.
+const TERMS_WITH_SENSES: usize = 4;
+
 pub(crate) struct Answer<'a> {
     view: &'a View,
     model: Arc<Model>,
@@ -36,11 +39,7 @@ impl<'a> Answer<'a> {
     }
 
     pub fn cluster(&self, id: u32) -> Option<usize> {
-        self.map
-            .points
-            .iter()
-            .find(|point| point.id == Some(id))?
-            .cluster
+        self.map.cluster_of(id)
     }
 
     fn is_pinyin(&self) -> bool {
@@ -67,28 +66,13 @@ impl<'a> Answer<'a> {
                 .collect::<Vec<_>>()
                 .join(" ");
         }
-        self.model
-            .reading(id)
-            .map(|reading| pinyin::with_marks(&reading))
-            .unwrap_or_default()
+        self.model.marked_reading(id).unwrap_or_default()
     }
 
-    /// The word in characters, for the wordnet and for other sites.
-    fn written(&self, id: u32) -> &str {
-        self.model
-            .stands_for(id)
-            .next()
-            .unwrap_or(self.model.word(id))
-    }
-
-    /// The words whose senses belong on the page. What was typed in characters is the more exact:
-    /// the model has 发 for both 髮 and 發.
+    /// The words whose senses belong on the page.
     pub fn words_for_wordnet(&self) -> Vec<String> {
-        let word = |term: &ciyi::Term| match pinyin::Typed::parse(&term.typed).and(term.id) {
-            Some(id) => self.written(id).to_owned(),
-            None => term.typed.clone(),
-        };
-        self.near.terms.iter().take(4).map(word).collect()
+        let terms = self.near.terms.iter().take(TERMS_WITH_SENSES);
+        terms.map(|term| self.model.headword(term).into()).collect()
     }
 
     pub fn draw(&self, size: [f32; 2], l: Language, with_links: bool) -> Markup {
@@ -182,7 +166,7 @@ impl<'a> Answer<'a> {
                        count,
                        ..
                    }: &Neighbour| {
-            let written = self.view.show(self.written(*id));
+            let written = self.view.show(self.model.written(*id));
             let site = |address: &str, key: &str| {
                 format!(
                     "https://{address}?{}",

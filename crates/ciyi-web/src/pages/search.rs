@@ -1,11 +1,11 @@
 //! The search box, the switch between models, and the options.
 
-use ciyi::{MAX_QUERY_CHARS, ModelInfo};
+use ciyi::{MAX_QUERY_CHARS, ModelInfo, Script};
 use maud::{Markup, html};
 
 use super::thousands;
 use crate::language::Language;
-use crate::view::{DEFAULT_WORDS, MAX_LIST_CHARS, Script, View};
+use crate::view::{DEFAULT_WORDS, MAX_LIST_CHARS, View};
 
 /// A model's name for people.
 pub(super) fn model_label(name: &str, l: Language) -> &str {

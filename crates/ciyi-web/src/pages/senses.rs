@@ -41,10 +41,9 @@ pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> 
         "/define"
     };
     let mut senses = Vec::new();
-    for lemma in words.iter().flat_map(|word| lexicon.lookup(word)) {
-        let new = lexicon.senses_of(lemma);
-        if !senses.contains(&new[0]) {
-            senses.extend_from_slice(new);
+    for sense in words.iter().flat_map(|word| lexicon.lookup_senses(word)) {
+        if !senses.contains(&sense) {
+            senses.push(sense);
         }
     }
     let nearest = linker

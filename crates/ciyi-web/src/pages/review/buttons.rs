@@ -1,6 +1,6 @@
 //! A card's buttons. Each says all that it would log and change.
 
-use ciyi::{Answer, Author, Outcome, Proposal, Request, Review, Status, Undo, Verdict};
+use ciyi::{Answer, Author, Outcome, Proposal, Request, Review, Undo, Verdict};
 use maud::{Markup, Render, html};
 
 use super::card::Card;
@@ -34,7 +34,6 @@ pub(super) fn undo_buttons(review: &Review, reviewer: &str, l: Language) -> Mark
         [format!("{verb}{}", phrases::batch(&events, l))]
     };
     let undo = l.t("Undo", "撤销", "復原");
-    let is_verdict = |batch: &&str| review.batch(batch).all(|logged| !logged.event.is_wording());
     html! {
         @match review.to_undo(reviewer, &Undo::LastVerdict) {
             Some(batch) => {
@@ -44,7 +43,7 @@ pub(super) fn undo_buttons(review: &Review, reviewer: &str, l: Language) -> Mark
             }
             None => button disabled { span { kbd { "u" } (undo) } },
         }
-        @if let Some(batch) = review.to_redo(reviewer).filter(is_verdict) {
+        @if let Some(batch) = review.to_redo(reviewer).filter(|batch| !review.has_wording(batch)) {
             input type="hidden" name="redo" value=(batch);
             (key_button("redo", "z", l.t("Redo", "重做", "重做"), &describe("", batch)))
         }
@@ -105,48 +104,36 @@ impl Card<'_> {
         let lexicon = self.review().lexicon();
         let is_picked = !lexicon.span_same_synsets(self.pair, self.shown);
         let card_exists = lexicon.has_hypernym(self.pair);
-        let plain = Choice {
-            key: "a",
-            label: match (exists, is_picked && card_exists) {
-                (true, _) => l.t("Keep", "保留", "保留"),
-                (_, true) => l.t("Add this link too", "再添加这条连接", "再新增這條連結"),
-                _ => l.t("Yes", "是", "是"),
-            },
-            answer: Answer::Verdict(Verdict::Accept),
+        let choice = |answer| {
+            let (key, label) = match answer {
+                Answer::Instead(_) if card_exists => (
+                    "m",
+                    l.t("Move the link here", "把连接移到这里", "把連結移到這裡"),
+                ),
+                Answer::Instead(_) => ("m", l.t("This pair instead", "改选这一对", "改選這一對")),
+                Answer::AsWell(_) => ("b", l.t("Both pairs", "两对都是", "兩對都是")),
+                _ if exists => ("a", l.t("Keep", "保留", "保留")),
+                _ if is_picked && card_exists => (
+                    "a",
+                    l.t("Add this link too", "再添加这条连接", "再新增這條連結"),
+                ),
+                _ => ("a", l.t("Yes", "是", "是")),
+            };
+            Choice { key, label, answer }
         };
-        if !is_picked || (self.here.is_by_hand() && !card_exists) {
-            return vec![plain];
-        }
-        let instead = |key| Choice {
-            key,
-            label: match card_exists {
-                true => l.t("Move the link here", "把连接移到这里", "把連結移到這裡"),
-                false => l.t("This pair instead", "改选这一对", "改選這一對"),
-            },
-            answer: Answer::Instead(self.ids(self.shown)),
-        };
-        let both = Choice {
-            key: "b",
-            label: l.t("Both pairs", "两对都是", "兩對都是"),
-            answer: Answer::AsWell(self.ids(self.shown)),
-        };
-        // Another sense of the head is a rival answer. Another sense of the word may be right too.
-        let is_rival = lexicon.share_a_synset(self.pair.source, self.shown.source)
-            || matches!(self.here.status, Some(Status::Doubted | Status::Disputed));
-        match (self.here.is_by_hand(), is_rival) {
-            (true, _) => vec![plain, instead("m")],
-            (false, true) => vec![instead("a"), both],
-            (false, false) => vec![plain, instead("m"), both],
-        }
+        let answers = self
+            .review()
+            .acceptances(self.pair, self.shown, self.here.queue());
+        let mut choices: Vec<_> = answers.into_iter().map(choice).collect();
+        choices[0].key = "a";
+        choices
     }
 
     fn button(&self, choice: &Choice, reviewer: &str) -> Markup {
         let l = self.l;
-        let (action, card) = match &choice.answer {
-            Answer::Verdict(verdict) => (verdict.name(), self.shown),
-            Answer::Reverse => ("reverse", self.shown),
-            Answer::Instead(_) => ("move", self.pair),
-            Answer::AsWell(_) => ("both", self.pair),
+        let card = match choice.answer.picked() {
+            Some(_) => self.pair,
+            None => self.shown,
         };
         let author = Author {
             settles: self.here.settle == Some(true),
@@ -162,7 +149,7 @@ impl Card<'_> {
             Ok(outcome) => self.consequences(&outcome),
             Err(error) => vec![explain(&error.into(), self.rights, l)],
         };
-        key_button(action, choice.key, choice.label, &lines)
+        key_button(choice.answer.name(), choice.key, choice.label, &lines)
     }
 
     fn consequences(&self, outcome: &Outcome) -> Vec<Markup> {

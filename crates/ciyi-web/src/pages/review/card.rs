@@ -106,12 +106,7 @@ impl Card<'_> {
     fn opinions(&self) -> Markup {
         let l = self.l;
         let review = self.review();
-        let mut verdicts = review.verdicts_on(self.pair);
-        for verdict in review.verdicts_on(self.shown) {
-            if !verdicts.iter().any(|known| known.batch == verdict.batch) {
-                verdicts.push(verdict);
-            }
-        }
+        let verdicts = review.verdicts_on_card(self.pair, self.shown);
         let cycle = review
             .judgement(self.shown)
             .and_then(|j| review.held_cycle(j));

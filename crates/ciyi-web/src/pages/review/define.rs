@@ -4,9 +4,7 @@ use axum::extract::rejection::{FormRejection, JsonRejection};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Form, Json};
-use ciyi::{
-    Author, Definition, Error, Lexicon, Message, Outcome, Request, Review, SenseIndex, Wording,
-};
+use ciyi::{Author, Definition, Error, Lexicon, Message, Outcome, Request, Review, SenseIndex};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -105,10 +103,6 @@ pub(crate) async fn hypernyms(
 }
 
 impl Fields {
-    fn seen_wording(&self) -> Option<Wording> {
-        serde_json::from_str(&self.seen).ok()
-    }
-
     fn definition(&self) -> Definition {
         Definition {
             sense: filled(&self.sense),
@@ -118,19 +112,17 @@ impl Fields {
             examples: Some(self.examples.lines().map(String::from).collect()),
             add_examples: Vec::new(),
             hypernym: filled(&self.hypernym),
-            seen: self.seen_wording(),
+            seen: serde_json::from_str(&self.seen).ok(),
         }
     }
 
-    /// Takes others' changes to the fields that this form changes too as seen, and describes them.
+    /// Keeps in the form what [`Review::face_clashes`] takes as seen.
     fn face_clashes(&mut self, review: &Review, author: &Author) -> Vec<Message> {
-        let lexicon = review.lexicon();
-        let (Some(sense), Some(seen)) = (lexicon.sense(&self.sense), self.seen_wording()) else {
-            return Vec::new();
-        };
-        let mut seen = review.as_last_sent(author, &sense.id, &seen);
-        let clashes = self.definition().clashes(sense, &mut seen);
-        self.seen = serde_json::to_string(&seen).unwrap_or_default();
+        let mut definition = self.definition();
+        let clashes = review.face_clashes(author, &mut definition);
+        if let Some(seen) = &definition.seen {
+            self.seen = serde_json::to_string(seen).unwrap_or_default();
+        }
         clashes
     }
 }

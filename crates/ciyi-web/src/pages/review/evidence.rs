@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ciyi::plot::draw_hierarchy;
-use ciyi::{IdPair, Linker, Method, Pair, SenseIndex, SensePair};
+use ciyi::{IdPair, Linker, Method, Pair, SenseIndex, SensePair, rival_pairs};
 use maud::{Markup, html};
 
 use super::card::Card;
@@ -12,8 +12,6 @@ use super::card::Card;
 const LISTED: usize = 9;
 /// The heat map has at most this many rows and columns, around the pair that is shown.
 const WINDOW: usize = 12;
-/// Of two words with more pairs than this, only those that share a sense with the card are ranked.
-const MAX_RANKED: usize = 2500;
 /// Enough of a definition to tell it from the others in a list.
 const GLOSS_CHARS: usize = 20;
 
@@ -22,16 +20,7 @@ impl Card<'_> {
         let l = self.l;
         let review = self.review();
         let lexicon = review.lexicon();
-        let sources = lexicon.entry(self.pair.source);
-        let targets = lexicon.entry(self.pair.target);
-        let pairs = if sources.len() * targets.len() <= MAX_RANKED {
-            SensePair::all(sources, targets)
-        } else {
-            let mut pairs = SensePair::all(sources, &[self.pair.target]);
-            pairs.retain(|&pair| pair != self.pair);
-            [SensePair::all(&[self.pair.source], targets), pairs].concat()
-        };
-        let ranking = linker.rank_pairs(&pairs, Method::Best)?;
+        let ranking = linker.rank_pairs(&rival_pairs(lexicon, self.pair), Method::Best)?;
         Ok(html! {
             section.card { h2 { (l.t("Other pairs", "其他义项组合", "其他義項組合")) } (self.ranked(&ranking)) }
             div {

@@ -1,8 +1,7 @@
 //! The form that adds or corrects a sense.
 
 use ciyi::{
-    Hypernym, IdPair, Lexicon, Marked, Relation, Sense, SenseIndex, SensePair, TAGS, Wording,
-    lemmas_for,
+    Hypernym, IdPair, Lexicon, Marked, Sense, SenseIndex, SensePair, TAGS, Wording, lemmas_for,
 };
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
@@ -17,8 +16,6 @@ use crate::view::View;
 
 /// What a new sense is, unless a hypernym says otherwise.
 const USUAL_TAG: &str = "Na";
-/// A hypernym is chosen for the reviewer only if it is likelier than all others together.
-const PRESELECTED: f32 = 0.5;
 
 /// All that the form holds, so that it can come back as it was sent.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -80,8 +77,8 @@ impl Fields {
             score: hypernym.score,
         };
         let offers: Vec<_> = hypernyms.iter().map(offer).collect();
-        let chosen = offers.first().filter(|offer| offer.score >= PRESELECTED);
-        let chosen = chosen.and_then(|offer| lexicon.sense(&offer.sense));
+        let chosen = hypernyms.first().filter(|best| best.is_probable());
+        let chosen = chosen.and_then(|best| lexicon.sense(&best.sense));
         Self {
             word: word.into(),
             pos: chosen.map_or_else(|| USUAL_TAG.into(), |sense| sense.pos.join(",")),
@@ -212,13 +209,8 @@ pub(super) fn tag_list() -> Markup {
 
 /// The senses of a word, or the one with an id, to choose a hypernym from.
 pub(super) fn found(lexicon: &Lexicon, query: &str, chosen: &str, l: Language) -> Markup {
-    let lemmas = lexicon.lookup(query).into_iter();
-    let by_word = lemmas.flat_map(|lemma| lexicon.senses_of(lemma)).copied();
-    let senses: Vec<_> = lexicon
-        .index_of(query.trim())
-        .into_iter()
-        .chain(by_word)
-        .collect();
+    let by_id = lexicon.index_of(query.trim()).into_iter();
+    let senses: Vec<_> = by_id.chain(lexicon.lookup_senses(query)).collect();
     html! {
         input type="hidden" name="found" value=(query);
         @for &sense in &senses { (choice(&lexicon[sense], chosen, &lexicon[sense].id)) }
@@ -241,12 +233,7 @@ fn choice(sense: &Sense, chosen: &str, remark: &str) -> Markup {
 }
 
 fn present_links(lexicon: &Lexicon, sense: SenseIndex, l: Language) -> Markup {
-    let mut hypernyms = lexicon.related(sense, Relation::Hypernym);
-    let named: Vec<_> = lexicon
-        .hypernym_links(sense)
-        .map(|link| link.target)
-        .collect();
-    hypernyms.retain(|hypernym| named.contains(hypernym));
+    let hypernyms = lexicon.stated_hypernyms(sense);
     let card = |hypernym: SenseIndex| {
         let place = Place::by_hand(&lexicon[sense].lemma, &lexicon[hypernym].lemma);
         place

@@ -50,6 +50,11 @@ impl Place {
         self.word.is_some() && self.head.is_some()
     }
 
+    /// The queue that it is in, unless it is by hand.
+    pub fn queue(&self) -> Option<Status> {
+        (!self.is_by_hand()).then(|| self.status.unwrap_or_default())
+    }
+
     pub fn after(&self) -> Option<IdPair> {
         pair(&self.after_hyponym, &self.after_hypernym)
     }

@@ -170,14 +170,7 @@ fn first_by_hand(app: &App, queues: &Queues, place: &Place) -> Result<SensePair,
     let head = place.head.as_deref().unwrap_or_default();
     let linker = app.explorer.linker_of(queues.review().clone())?;
     let ranking = linker.rank(word, head, Method::Best)?;
-    let pairs = ranking.pairs.iter();
-    let pairs = pairs.filter_map(|pair| {
-        IdPair::new(&pair.hyponym, &pair.hypernym)
-            .find(lexicon)
-            .ok()
-    });
-    let linked = pairs.clone().find(|&pair| lexicon.has_hypernym(pair));
-    linked.or(pairs.clone().next()).ok_or(Failure::OnlyOneSense)
+    ranking.linked_or_best(lexicon).ok_or(Failure::OnlyOneSense)
 }
 
 fn progress(review: &Review, queue: &Queue, place: &Place, l: Language) -> Markup {
@@ -295,7 +288,7 @@ fn tools(place: &Place, l: Language) -> Markup {
         start.word.take_if(|_| place.is_by_hand());
         start.url()
     };
-    let current = Some(place.status.unwrap_or_default()).filter(|_| !place.is_by_hand());
+    let current = place.queue();
     let word = l.t("Word", "词", "詞");
     let head = l.t("Head", "中心词", "中心詞");
     let by_hand = l.t(

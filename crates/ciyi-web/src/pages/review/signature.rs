@@ -3,11 +3,11 @@
 use axum::http::HeaderMap;
 use axum::http::header::SET_COOKIE;
 use axum::response::{IntoResponse, Response};
-use ciyi::Author;
+use ciyi::{Author, MAX_NAME_CHARS};
 use maud::{Markup, html};
 
 use super::filled;
-use crate::access::{MAX_NAME_CHARS, Role, cookie};
+use crate::access::{Role, cookie};
 use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;

@@ -4,7 +4,7 @@ use axum::extract::rejection::{FormRejection, JsonRejection};
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Form, Json};
-use ciyi::{Answer, IdPair, Outcome, Proposal, Request, Undo, Verdict};
+use ciyi::{Answer, IdPair, Outcome, Proposal, Request, Undo};
 use serde::Deserialize;
 
 use super::filled;
@@ -64,17 +64,12 @@ impl Submission {
                 return Ok(Request::Undo(batch.map_or(undo, Undo::Batch)));
             }
             "redo" => return Ok(Request::Redo(filled(&self.redo))),
-            "reverse" => Answer::Reverse,
-            "move" => Answer::Instead(self.pair()),
-            "both" => Answer::AsWell(self.pair()),
-            verdict => Answer::Verdict(verdict.parse().map_err(|_| Failure::WrongAction)?),
+            name => Answer::named(name, self.pair()).ok_or(Failure::WrongAction)?,
         };
-        let (card, confidence) = match answer {
-            Answer::Instead(_) | Answer::AsWell(_) if self.old_hyponym.is_empty() => {
-                return Err(Failure::NoCard);
-            }
-            Answer::Instead(_) | Answer::AsWell(_) => (self.card(), self.old_confidence),
-            Answer::Verdict(_) | Answer::Reverse => (self.pair(), self.confidence),
+        let (card, confidence) = match answer.picked() {
+            Some(_) if self.old_hyponym.is_empty() => return Err(Failure::NoCard),
+            Some(_) => (self.card(), self.old_confidence),
+            None => (self.pair(), self.confidence),
         };
         let seen = filled(&self.seen).map(|seen| serde_json::from_str(&seen));
         Ok(Request::Judge(Proposal {
@@ -92,6 +87,15 @@ impl Submission {
         Ok(desk.act_or_preview(&author, request, self.dry_run)?)
     }
 
+    /// A page must not seem to have logged a verdict that no longer counts.
+    fn carry_out_from_page(&self, app: &App, request: &Request) -> Result<Outcome, Failure> {
+        let outcome = self.carry_out(app, request)?;
+        match app.explorer.desk()?.is_outdated(request, &outcome)? {
+            true => Err(Failure::SentBefore),
+            false => Ok(outcome),
+        }
+    }
+
     /// Where the reviewer goes once this is done.
     fn next(&self, place: &Place, request: &Request, outcome: &Outcome) -> Place {
         let first = outcome.decisions.first();
@@ -102,10 +106,8 @@ impl Submission {
         } else {
             self.card()
         };
-        let leaves_card_open = |answer: &Answer| {
-            card != self.pair()
-                && matches!(answer, Answer::Verdict(Verdict::Accept | Verdict::Reject))
-        };
+        let leaves_card_open =
+            |answer: &Answer| card != self.pair() && answer.leaves_other_pairs_open();
         let mut next = match (request, judged) {
             // Two words that are being linked by hand stay, to show the result.
             (Request::Judge(proposal), _) if place.is_by_hand() => match proposal.answer {
@@ -123,17 +125,6 @@ impl Submission {
     }
 }
 
-/// A form that is sent again, after its verdict was replaced or undone, has logged nothing.
-fn unless_outdated(app: &App, request: &Request, outcome: Outcome) -> Result<Outcome, Failure> {
-    if outcome.is_repeat && matches!(request, Request::Judge(_)) {
-        let review = app.explorer.review()?;
-        if !outcome.decisions.iter().all(|event| review.counts(event)) {
-            return Err(Failure::SentBefore);
-        }
-    }
-    Ok(outcome)
-}
-
 pub(crate) async fn decide(
     app: App,
     headers: HeaderMap,
@@ -144,8 +135,7 @@ pub(crate) async fn decide(
     let answer = move |app: &App| {
         let Form(submission) = form.map_err(Failure::wrong_body)?;
         let request = submission.request(app, Undo::LastVerdict)?;
-        let outcome = submission.carry_out(app, &request);
-        match outcome.and_then(|outcome| unless_outdated(app, &request, outcome)) {
+        match submission.carry_out_from_page(app, &request) {
             Ok(outcome) => {
                 let next = submission.next(&place, &request, &outcome);
                 Ok(app.signed(&submission.reviewer, Redirect::to(&next.url())))
