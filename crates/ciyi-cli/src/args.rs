@@ -1,39 +1,11 @@
-//! The command line as a whole, and the groups of flags that several commands share.
+//! The groups of flags that several commands share.
 
 use std::path::PathBuf;
 
 use ciyi::{BuildOptions, EncoderOptions, Encoding, Precision, ReadOptions, UserWord};
-use clap::{Args, Parser};
+use clap::Args;
 
-use crate::commands::Command;
 use crate::printer::Printer;
-
-/// A workbench for the meaning of Chinese words.
-#[derive(Parser)]
-#[command(name = "ciyi", version, after_help = "New here? Run `ciyi demo`.")]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-    /// The folder that holds models and wordnets [default: your data folder]
-    #[arg(
-        short,
-        long,
-        global = true,
-        env = "CIYI_WORKSPACE",
-        value_name = "DIR",
-        display_order = 100
-    )]
-    pub workspace: Option<PathBuf>,
-    /// The lexicon to use, where the workspace has several [default: wordnet, or the only one]
-    #[arg(long, global = true, value_name = "NAME", display_order = 100)]
-    pub lexicon: Option<String>,
-    /// How many threads to use [default: all cores]
-    #[arg(long, global = true, value_name = "N", display_order = 100, value_parser = clap::value_parser!(u16).range(1..=4096))]
-    pub threads: Option<u16>,
-    /// Print results as JSON
-    #[arg(long, global = true, display_order = 100)]
-    pub json: bool,
-}
 
 /// Reads a confidence, so that a percentage is not taken for one.
 pub fn probability(text: &str) -> Result<f32, &'static str> {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use ciyi::{Output, Result};
+use ciyi::{Accuracy, Lexicon, Output, Result};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -118,4 +118,28 @@ pub fn count(n: impl TryInto<u64>) -> String {
 /// A measure to three places, or a dash for none.
 pub fn measure(value: Option<impl Display>) -> String {
     value.map_or_else(|| "-".into(), |value| format!("{value:.3}"))
+}
+
+/// A sense's id, lemma and the start of its definition.
+pub fn gloss(lexicon: &Lexicon, id: &str) -> String {
+    /// Two of these fit on a wide terminal.
+    const CHARS: usize = 16;
+    let Some(sense) = lexicon.sense(id) else {
+        return id.into();
+    };
+    let start: String = sense.definition.chars().take(CHARS).collect();
+    let more = if start.len() < sense.definition.len() {
+        "…"
+    } else {
+        ""
+    };
+    format!("{id} {} {start}{more}", sense.lemma)
+}
+
+/// A share and its interval, or a dash for none.
+pub fn describe_accuracy(accuracy: Option<Accuracy>) -> String {
+    accuracy.map_or_else(
+        || "-".into(),
+        |a| format!("{:.3} ({:.2}–{:.2})", a.value, a.low, a.high),
+    )
 }

@@ -1,5 +1,6 @@
 //! Running Rust's work from Python: without the GIL, with progress, and stopped by Ctrl-C.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
@@ -115,8 +116,10 @@ pub fn long<T: Send>(py: Python, work: impl FnOnce(&Job) -> ciyi::Result<T> + Se
     })
 }
 
+pub type Plain = PyResult<Py<PyAny>>;
+
 /// A result as the dicts and lists that `--json` prints.
-pub fn plain(py: Python, value: impl Serialize) -> PyResult<Py<PyAny>> {
+pub fn plain(py: Python, value: impl Serialize) -> Plain {
     let json = serde_json::to_string(&value).map_err(invalid)?;
     Ok(py.import("json")?.call_method1("loads", (json,))?.unbind())
 }
@@ -145,4 +148,13 @@ pub fn reading(encoding: Option<&str>, skip_invalid: bool) -> PyResult<ReadOptio
         encoding: encoding.map(parse).transpose()?,
         skip_invalid,
     })
+}
+
+/// The workspace that the command line would use.
+pub fn open(path: Option<PathBuf>) -> PyResult<ciyi::Workspace> {
+    let path = path.or_else(|| std::env::var_os("CIYI_WORKSPACE").map(PathBuf::from));
+    path.map_or_else(ciyi::Workspace::for_user, |path| {
+        Ok(ciyi::Workspace::new(path))
+    })
+    .map_err(raise)
 }

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use ciyi::{Answer, Author, Definition, Explorer, IdPair, Proposal, Request, Undo, Verdict};
 use pyo3::prelude::*;
 
-use crate::call::{invalid, plain, probability, quick, raise, reading};
-use crate::workspace::Plain;
+use crate::call::{Plain, invalid, plain, probability, quick, raise, reading};
 
 /// Someone who makes decisions in a workspace.
 #[pyclass(frozen, module = "ciyi")]

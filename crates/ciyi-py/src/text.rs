@@ -9,9 +9,8 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyString};
 use rayon::prelude::*;
 
-use crate::call::{long, parse, plain, quick};
+use crate::call::{long, open, parse, plain, quick};
 use crate::matrix::{self, Matrix};
-use crate::workspace::open;
 
 fn borrowed(lines: &[PyBackedStr]) -> Vec<&str> {
     lines.iter().map(|line| &**line).collect()

@@ -12,21 +12,10 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 
-use crate::call::{invalid, long, parse, plain, probability, quick, raise, reading};
+use crate::call::{Plain, invalid, long, open, parse, plain, probability, quick, raise, reading};
 use crate::review::Reviewer;
 use crate::text::{build_options, encoder_options, tag};
 use crate::vectors::Model;
-
-pub type Plain = PyResult<Py<PyAny>>;
-
-/// The workspace that the command line would use.
-pub fn open(path: Option<PathBuf>) -> PyResult<ciyi::Workspace> {
-    let path = path.or_else(|| std::env::var_os("CIYI_WORKSPACE").map(PathBuf::from));
-    path.map_or_else(ciyi::Workspace::for_user, |path| {
-        Ok(ciyi::Workspace::new(path))
-    })
-    .map_err(raise)
-}
 
 #[derive(FromPyObject)]
 enum OneOrMore<T> {

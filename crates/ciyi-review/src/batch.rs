@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use ciyi_base::{Error, Result, message};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Action, Event, Origin, Request, Review};
+use crate::{Action, Event, Origin, Review};
 
 /// The longest name that a reviewer may have.
 pub const MAX_NAME_CHARS: usize = 60;
@@ -50,13 +50,6 @@ impl Author {
     pub(crate) fn form_id(&self) -> Option<String> {
         let text = format!("{}\n{}", self.reviewer.trim(), self.token.as_ref()?);
         Some(format!("{:016x}", xxh3_64(text.as_bytes())))
-    }
-
-    /// The id of the first event of a request, which is the same whenever it is sent again.
-    pub(crate) fn id_for(&self, request: &Request) -> Option<String> {
-        let form = self.form_id()?;
-        let text = format!("{} {request:?}", self.settles);
-        Some(format!("{form}{:016x}", xxh3_64(text.as_bytes())))
     }
 }
 

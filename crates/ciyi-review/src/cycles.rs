@@ -10,7 +10,7 @@ use ciyi_base::{Message, message};
 use ciyi_wordnet::{Lexicon, SenseIndex, SensePair, Through};
 
 use crate::apply::Changed;
-use crate::review::EventIndex;
+use crate::opinion::EventIndex;
 use crate::{Judgement, Review, SenseRef, Standing};
 
 impl Review {

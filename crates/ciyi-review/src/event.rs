@@ -3,16 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use ciyi_wordnet::{Lexicon, Relation, SenseIndex, SensePair};
-use serde::{Deserialize, Serialize};
+use ciyi_wordnet::{Lexicon, SensePair};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::record::Record;
-use crate::{Correction, Wording};
+use crate::{Correction, LinkRef, SenseRef, Wording};
 
 /// Something that a reviewer did. In JSON it is one flat object.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Record", try_from = "Record")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     /// Unique, so that logs merge without clashes.
     pub id: String,
@@ -100,26 +97,6 @@ pub struct Origin {
     pub method: String,
     /// The confidence with which it was suggested.
     pub confidence: Option<f32>,
-}
-
-/// A sense as the log names it. An id that has passed to another lemma no longer matches.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct SenseRef {
-    /// The lexicon's id for it.
-    pub id: String,
-    /// Its lemma.
-    pub lemma: String,
-}
-
-/// A link as the log names it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LinkRef {
-    /// What the target is to the source.
-    pub relation: Relation,
-    /// The sense that it runs from.
-    pub source: SenseRef,
-    /// The sense that it runs to.
-    pub target: SenseRef,
 }
 
 impl Event {
@@ -261,57 +238,6 @@ impl Origin {
             method: method.into(),
             confidence,
         }
-    }
-}
-
-impl SenseRef {
-    /// How the log names this sense.
-    pub fn new(lexicon: &Lexicon, sense: SenseIndex) -> Self {
-        Self {
-            id: lexicon[sense].id.clone(),
-            lemma: lexicon[sense].lemma.clone(),
-        }
-    }
-
-    /// The sense, if the lexicon has it.
-    pub fn find(&self, lexicon: &Lexicon) -> Option<SenseIndex> {
-        let sense = lexicon.index_of(&self.id)?;
-        (lexicon[sense].lemma == self.lemma).then_some(sense)
-    }
-
-    /// Whether its id is one that ciyi gives to a new sense.
-    pub(crate) fn is_added(&self) -> bool {
-        let digits = self.id.strip_prefix("ciyi-");
-        digits.is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
-    }
-}
-
-impl fmt::Display for SenseRef {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {}", self.lemma, self.id)
-    }
-}
-
-impl LinkRef {
-    pub(crate) fn new(lexicon: &Lexicon, relation: Relation, pair: SensePair) -> Self {
-        Self {
-            relation,
-            source: SenseRef::new(lexicon, pair.source),
-            target: SenseRef::new(lexicon, pair.target),
-        }
-    }
-
-    /// Its two senses, if the lexicon has them.
-    pub fn find(&self, lexicon: &Lexicon) -> Option<SensePair> {
-        let source = self.source.find(lexicon)?;
-        let target = self.target.find(lexicon)?;
-        Some(SensePair::new(source, target))
-    }
-}
-
-impl fmt::Display for LinkRef {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} → {}", self.source, self.target)
     }
 }
 

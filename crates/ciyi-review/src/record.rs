@@ -3,7 +3,7 @@
 use std::ops::Not;
 
 use ciyi_wordnet::Relation;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{
     Action, Correction, Event, LinkRef, Origin, Revision, Ruling, SenseRef, Subject, Verdict,
@@ -54,6 +54,18 @@ pub(crate) struct Record {
 
 fn first_format() -> u32 {
     1
+}
+
+impl Serialize for Event {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Record::from(self.clone()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Event {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::try_from(Record::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
 }
 
 impl From<Event> for Record {

@@ -2,6 +2,7 @@
 
 use ciyi_base::{Error, Message, Result, message};
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::batch::Batch;
 use crate::review::Key;
@@ -18,6 +19,15 @@ pub enum Request {
     Undo(Undo),
     /// To bring back the batch with this id, or else the one that they took back last.
     Redo(Option<String>),
+}
+
+impl Request {
+    /// The id of its first event, which is the same whenever it is sent again from one form.
+    fn id_from(&self, author: &Author) -> Option<String> {
+        let form = author.form_id()?;
+        let text = format!("{} {self:?}", author.settles);
+        Some(format!("{form}{:016x}", xxh3_64(text.as_bytes())))
+    }
 }
 
 /// What came of a request or an import, or would.
@@ -63,7 +73,7 @@ impl Review {
                 ..Outcome::default()
             },
         };
-        let id = author.id_for(request);
+        let id = request.id_from(author);
         if let Some(key) = id.as_deref().map(Key::of)
             && let Some(sent) = self.log().rfind(|logged| logged.id == key)
         {

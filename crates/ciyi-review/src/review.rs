@@ -11,15 +11,11 @@ use ciyi_wordnet::{Lexicon, Sense, SenseIndex, keeps_enough_ids};
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::opinion::Opinion;
+use crate::opinion::{EventIndex, Opinion};
 use crate::{Action, Event, Judgement, SenseRef};
 
 /// More new events than this are applied faster by starting again.
 const FEW_EVENTS: usize = 1000;
-
-/// An event's place in a review's log, counting from the oldest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct EventIndex(pub usize);
 
 /// The hash of an id or a name, so that a search of the log reads no strings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

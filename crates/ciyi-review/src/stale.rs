@@ -5,7 +5,8 @@ use std::time::SystemTime;
 use ciyi_wordnet::Lexicon;
 
 use crate::event::hash_definitions;
-use crate::review::{EventIndex, written};
+use crate::opinion::EventIndex;
+use crate::review::written;
 use crate::{Action, Correction, Event, Judgement, Logged, Review, Standing, Wording};
 
 const GONE: &str = "a sense has gone, so it is kept but not applied";

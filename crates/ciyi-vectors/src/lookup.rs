@@ -1,6 +1,6 @@
 //! From a word as someone typed it to the word as a model has it.
 
-use ciyi_base::{Error, Result, Strings, Tensor, Tensors};
+use ciyi_base::Error;
 use ciyi_text::{Segmenter, Unit, is_han, normalize, normalize_keeping_script, pinyin, spellings};
 use rayon::prelude::*;
 
@@ -8,46 +8,6 @@ use crate::Model;
 
 /// Enough to choose from, and few enough for one sentence.
 const SUGGESTIONS: usize = 5;
-
-/// A sorted index of each word as the model spells it and as it is normalised.
-pub(crate) struct Spellings {
-    keys: Strings,
-    ids: Tensor<u32>,
-}
-
-impl Spellings {
-    pub fn build(words: &[String]) -> (Vec<String>, Vec<u32>) {
-        let entries = words.par_iter().enumerate().flat_map_iter(|(id, word)| {
-            let normal = Some(normalize(word)).filter(|normal| normal != word);
-            [Some(word.clone()), normal]
-                .into_iter()
-                .flatten()
-                .map(move |key| (key, id as u32))
-        });
-        let mut entries: Vec<_> = entries.collect();
-        entries.par_sort_unstable();
-        entries.into_iter().unzip()
-    }
-
-    pub fn open(tensors: &Tensors) -> Result<Self> {
-        Ok(Self {
-            keys: tensors.strings("keys")?,
-            ids: tensors.get("key_ids")?,
-        })
-    }
-
-    /// The keys from `key` onwards, with their words.
-    fn from(&self, key: &str) -> impl Iterator<Item = (&str, u32)> + use<'_> {
-        (self.keys.partition_point(key)..self.keys.len()).map(|i| (self.keys.get(i), self.ids[i]))
-    }
-
-    /// The words with this key, most frequent first.
-    fn get(&self, key: &str) -> impl Iterator<Item = u32> {
-        self.from(key)
-            .take_while(move |entry| entry.0 == key)
-            .map(|entry| entry.1)
-    }
-}
 
 impl Model {
     /// The word that is spelt exactly so.

@@ -8,9 +8,8 @@ use ciyi_text::Unit;
 use serde::{Deserialize, Serialize};
 
 use crate::Settings;
-use crate::lookup::Spellings;
-use crate::readings::Readings;
-use crate::search::Sketch;
+use crate::sketch::Sketch;
+use crate::spellings::Spellings;
 use ciyi_base::matrix::normalise;
 
 /// The version of the stored format.
@@ -126,6 +125,10 @@ impl Vectors {
         Ok(info)
     }
 }
+
+/// Each word's pinyin without tones and with them, sorted. It takes a second to build, so that
+/// waits until someone types pinyin.
+pub(crate) struct Readings(pub Vec<(Box<str>, u32, Box<str>)>);
 
 /// A model that can be searched. Words are numbered from 0, most frequent first.
 pub struct Model {

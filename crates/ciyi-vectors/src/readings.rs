@@ -8,10 +8,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use crate::Model;
-
-/// Each word's pinyin without tones and with them, sorted. It takes a second to build, so that
-/// waits until someone types pinyin.
-pub(crate) struct Readings(Vec<(Box<str>, u32, Box<str>)>);
+use crate::model::Readings;
 
 impl Model {
     /// The word's pinyin with tone digits. `None` if it has no Han character to read.

@@ -9,8 +9,8 @@ use ciyi::{Explorer, Job, Workspace};
 
 use crate::access::{CookieNames, Gate, Rights};
 use crate::connections::Connection;
-use crate::downloads::Turns;
 use crate::failure::Failure;
+use crate::turns::Turns;
 use crate::visitors::{self, Queue};
 
 /// What all of a server's requests share.
@@ -128,8 +128,9 @@ mod tests {
     use tokio::time::{sleep, timeout};
 
     use super::*;
-    use crate::access::{Tokens, guard};
+    use crate::access::Tokens;
     use crate::connections::serve;
+    use crate::guard::guard;
 
     #[tokio::test]
     async fn hanging_up_cancels_the_job() {

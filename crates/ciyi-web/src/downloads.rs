@@ -1,7 +1,5 @@
 //! The table, the map and whole models as files.
 
-use std::sync::Arc;
-
 use axum::body::Body;
 use axum::extract::Path;
 use axum::extract::rejection::PathRejection;
@@ -10,10 +8,10 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use ciyi::{Error, ExportFormat, Stage, spreadsheet};
 use serde::Deserialize;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 
-use crate::access::{Private, Role};
+use crate::access::Private;
 use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
@@ -21,40 +19,8 @@ use crate::pages::Answer;
 use crate::view::{Params, View};
 use crate::visitors;
 
-/// Each model being sent holds a thread and some megabytes.
-const AT_ONCE: usize = 4;
 /// A model is sent in pieces that even a slow line takes well within a connection's patience.
 const PIECE_BYTES: usize = 64 << 10;
-
-/// Each role has turns of its own, so that none can use up another's.
-pub(crate) struct Turns {
-    owner: Arc<Semaphore>,
-    reviewers: Arc<Semaphore>,
-    visitors: Arc<Semaphore>,
-}
-
-impl Default for Turns {
-    fn default() -> Self {
-        let turns = || Arc::new(Semaphore::new(AT_ONCE));
-        Self {
-            owner: turns(),
-            reviewers: turns(),
-            visitors: turns(),
-        }
-    }
-}
-
-impl Turns {
-    fn take(&self, role: &Role) -> Result<OwnedSemaphorePermit, Failure> {
-        let turns = match role {
-            Role::Owner => &self.owner,
-            Role::Reviewer(_) => &self.reviewers,
-            Role::Visitor(_) => &self.visitors,
-        };
-        let turn = turns.clone().try_acquire_owned();
-        turn.map_err(|_| Failure::DownloadsBusy)
-    }
-}
 
 /// A file to save. Its name is ours, so no user's text reaches the header.
 pub(crate) fn attachment<B: IntoResponse>(

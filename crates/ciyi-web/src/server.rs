@@ -7,9 +7,10 @@ use axum::middleware;
 use ciyi::{Error, Job, Result, Workspace};
 use serde::Serialize;
 
-use crate::access::{self, Gate, OwnUser, Private, Tokens};
+use crate::access::{Gate, OwnUser, Private, Tokens};
 use crate::app::Shared;
 use crate::connections;
+use crate::guard::guard;
 use crate::routes::routes;
 
 const DEFAULT_PORT: u16 = 8720;
@@ -125,7 +126,7 @@ impl Server {
         std::thread::spawn(move || explorer.warm_up());
         let is_personal = self.shared.gate.is_personal;
         let own_user = is_personal.then(|| OwnUser::of_listener(self.address));
-        let routes = routes().layer(middleware::from_fn_with_state(self.shared, access::guard));
+        let routes = routes().layer(middleware::from_fn_with_state(self.shared, guard));
         // A fixed number of workers, so that memory does not follow the number of clients.
         let workers = 2 * std::thread::available_parallelism().map_or(1, usize::from) + 2;
         let runtime = tokio::runtime::Builder::new_current_thread()

@@ -3,9 +3,8 @@
 use ciyi::{Corpus, Discovery, Lexicon, Result, Workspace};
 use clap::Args;
 
-use super::Context;
-use super::relations::gloss;
-use crate::printer::{count, table};
+use crate::context::Context;
+use crate::printer::{count, gloss, table};
 
 #[derive(Args)]
 pub struct CorpusArgs {

@@ -8,10 +8,9 @@ use ciyi::{
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::Context;
-use super::relations::{describe_accuracy, gloss};
 use crate::args::probability;
-use crate::printer::{count, measure, table};
+use crate::context::Context;
+use crate::printer::{count, describe_accuracy, gloss, measure, table};
 
 #[derive(Subcommand)]
 pub enum Command {

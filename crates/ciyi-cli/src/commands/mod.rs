@@ -1,4 +1,4 @@
-//! The commands. Each module has its commands' flags, and prints their results.
+//! The command line. Each module has its commands' flags, and prints their results.
 
 mod corpus;
 mod log;
@@ -11,16 +11,38 @@ mod vectors;
 mod wordnet;
 mod workspace;
 
-use ciyi::{Job, Result, Workspace};
-use clap::{CommandFactory, Subcommand};
+use std::path::PathBuf;
 
-use crate::printer::Printer;
+use ciyi::Result;
+use clap::{CommandFactory, Parser, Subcommand};
 
-/// What every command works with.
-pub struct Context {
-    pub workspace: Workspace,
-    pub job: Job,
-    pub out: Printer,
+use crate::context::Context;
+
+/// A workbench for the meaning of Chinese words.
+#[derive(Parser)]
+#[command(name = "ciyi", version, after_help = "New here? Run `ciyi demo`.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The folder that holds models and wordnets [default: your data folder]
+    #[arg(
+        short,
+        long,
+        global = true,
+        env = "CIYI_WORKSPACE",
+        value_name = "DIR",
+        display_order = 100
+    )]
+    pub workspace: Option<PathBuf>,
+    /// The lexicon to use, where the workspace has several [default: wordnet, or the only one]
+    #[arg(long, global = true, value_name = "NAME", display_order = 100)]
+    pub lexicon: Option<String>,
+    /// How many threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", display_order = 100, value_parser = clap::value_parser!(u16).range(1..=4096))]
+    pub threads: Option<u16>,
+    /// Print results as JSON
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
 }
 
 #[derive(Subcommand)]
@@ -85,7 +107,7 @@ pub fn run(command: Command, context: &mut Context) -> Result<()> {
         Command::Discover(command) => command.run(context),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut crate::args::Cli::command(), "ciyi", &mut script);
+            clap_complete::generate(shell, &mut Cli::command(), "ciyi", &mut script);
             context.out.output.put(&script)
         }
         Command::Info => workspace::info(context),

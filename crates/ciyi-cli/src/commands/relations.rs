@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use ciyi::plot::draw_errors;
 use ciyi::{
-    Accuracy, Card, Classical, Column, Confident, Error, GoldSource, Lexicon, LinkEvaluation,
-    Method, Ranking, Result, Suggestion,
+    Card, Classical, Column, Confident, Error, GoldSource, Lexicon, LinkEvaluation, Method,
+    Ranking, Result, Suggestion,
 };
 use clap::Subcommand;
 
-use super::Context;
 use super::log::{SheetArgs, write_sheet};
 use crate::args::{PlotArgs, ReadArgs};
-use crate::printer::{measure, table};
+use crate::context::Context;
+use crate::printer::{describe_accuracy, gloss, measure, table};
 
 #[derive(Subcommand)]
 pub enum Relations {
@@ -176,22 +176,6 @@ impl ModelCommand {
     }
 }
 
-/// A sense's id, lemma and the start of its definition.
-pub fn gloss(lexicon: &Lexicon, id: &str) -> String {
-    /// Two of these fit on a wide terminal.
-    const CHARS: usize = 16;
-    let Some(sense) = lexicon.sense(id) else {
-        return id.into();
-    };
-    let start: String = sense.definition.chars().take(CHARS).collect();
-    let more = if start.len() < sense.definition.len() {
-        "…"
-    } else {
-        ""
-    };
-    format!("{id} {} {start}{more}", sense.lemma)
-}
-
 fn ranking_table(lexicon: &Lexicon, ranking: &Ranking) -> String {
     let rows = (ranking.pairs.iter()).map(|pair| {
         vec![
@@ -232,14 +216,6 @@ fn suggestions_table(lexicon: &Lexicon, suggestions: &[Suggestion]) -> String {
             "why",
         ],
         rows,
-    )
-}
-
-/// A share and its interval, or a dash for none.
-pub fn describe_accuracy(accuracy: Option<Accuracy>) -> String {
-    accuracy.map_or_else(
-        || "-".into(),
-        |a| format!("{:.3} ({:.2}–{:.2})", a.value, a.low, a.high),
     )
 }
 

@@ -7,9 +7,9 @@ use ciyi::{
 };
 use clap::{Args, Subcommand};
 
-use super::Context;
 use super::log::log_table;
 use crate::args::{ReadArgs, probability};
+use crate::context::Context;
 use crate::printer::count;
 
 #[derive(Args)]

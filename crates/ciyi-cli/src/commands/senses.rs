@@ -6,10 +6,9 @@ use ciyi::plot::draw_study;
 use ciyi::{BuildReport, Lexicon, Result, Study, Tagged};
 use clap::{Args, Subcommand};
 
-use super::Context;
-use super::relations::gloss;
 use crate::args::{BuildArgs, EncoderArgs, PlotArgs, ReadArgs};
-use crate::printer::{count, measure, table, visible};
+use crate::context::Context;
+use crate::printer::{count, gloss, measure, table, visible};
 
 #[derive(Args)]
 pub struct Embed {

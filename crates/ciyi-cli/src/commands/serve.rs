@@ -4,8 +4,8 @@ use ciyi::Result;
 use ciyi_web::{Options, Private, Server};
 use clap::Args;
 
-use super::Context;
 use crate::args::BuildArgs;
+use crate::context::Context;
 use crate::progress::note;
 
 #[derive(Args)]

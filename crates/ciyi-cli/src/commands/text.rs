@@ -8,9 +8,9 @@ use ciyi::{
 use clap::Args;
 use clap::error::ErrorKind;
 
-use super::Context;
 use super::vectors::models_table;
 use crate::args::{ReadArgs, SegmenterArgs};
+use crate::context::Context;
 use crate::printer::count;
 
 #[derive(Args)]

@@ -6,8 +6,8 @@ use ciyi::plot::draw_near;
 use ciyi::{Evaluation, ExportFormat, Filter, ModelInfo, Origin, Result, Score};
 use clap::{Args, Subcommand};
 
-use super::Context;
 use crate::args::{BuildArgs, PlotArgs, ReadArgs};
+use crate::context::Context;
 use crate::printer::{Printer, count, measure, table};
 
 #[derive(Args)]

@@ -8,9 +8,9 @@ use ciyi::{
 };
 use clap::Subcommand;
 
-use super::Context;
 use super::review::AuthorArgs;
 use crate::args::ReadArgs;
+use crate::context::Context;
 use crate::printer::{count, table};
 
 #[derive(Subcommand)]

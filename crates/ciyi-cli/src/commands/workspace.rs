@@ -7,8 +7,8 @@ use ciyi::{Dataset, Error, FetchOptions, Info, Result};
 use clap::Args;
 use indicatif::DecimalBytes;
 
-use super::Context;
 use super::wordnet::describe_import;
+use crate::context::Context;
 use crate::printer::{count, table};
 use crate::progress::note;
 

@@ -2,8 +2,6 @@
 
 use std::str::FromStr;
 
-use crate::failure::Failure;
-
 /// Something that needs the token, unless the owner makes it public.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Private {
@@ -46,6 +44,9 @@ pub(crate) enum Lack {
     NotDirect,
 }
 
+/// The role of someone who asked for more than they may have.
+pub(crate) struct Denied(pub Role);
+
 /// What one request may have.
 #[derive(Clone, Debug)]
 pub(crate) struct Rights {
@@ -71,22 +72,22 @@ impl Rights {
         }
     }
 
-    pub fn require(&self, thing: Private) -> Result<(), Failure> {
-        match self.allow(thing) {
+    pub fn require(&self, thing: Private) -> Result<(), Denied> {
+        self.deny_unless(self.allow(thing))
+    }
+
+    pub fn require_reviewer(&self) -> Result<(), Denied> {
+        self.deny_unless(!self.is_visitor())
+    }
+
+    pub fn require_owner(&self) -> Result<(), Denied> {
+        self.deny_unless(self.is_owner())
+    }
+
+    fn deny_unless(&self, is_allowed: bool) -> Result<(), Denied> {
+        match is_allowed {
             true => Ok(()),
-            false => self.require_owner(),
+            false => Err(Denied(self.role.clone())),
         }
-    }
-
-    pub fn require_reviewer(&self) -> Result<(), Failure> {
-        match self.role {
-            Role::Visitor(lack) => Err(Failure::NotSignedIn(lack)),
-            _ => Ok(()),
-        }
-    }
-
-    pub fn require_owner(&self) -> Result<(), Failure> {
-        self.require_reviewer()?;
-        self.is_owner().then_some(()).ok_or(Failure::OwnerOnly)
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn host(headers: &HeaderMap) -> Option<Authority> {
 }
 
 /// Any other `Host` is how a page elsewhere would reach this machine through a name of its own.
-pub(super) fn has_local_host(headers: &HeaderMap) -> bool {
+pub(crate) fn has_local_host(headers: &HeaderMap) -> bool {
     host(headers).is_some_and(|host| {
         let name = host.host().trim_matches(['[', ']']);
         name.eq_ignore_ascii_case("localhost")
@@ -57,7 +57,7 @@ pub(super) fn has_local_host(headers: &HeaderMap) -> bool {
 
 /// Whether a page elsewhere is asking. Behind a proxy that rewrites `Host`, two other headers
 /// vouch for our own pages, and a browser lets no other site set either.
-pub(super) fn has_foreign_origin(headers: &HeaderMap) -> bool {
+pub(crate) fn has_foreign_origin(headers: &HeaderMap) -> bool {
     let origin = text(headers, header::ORIGIN).and_then(|origin| origin.split_once("://"));
     let is_in = |name| origin.is_some_and(|(_, origin)| text(headers, name) == Some(origin));
     let is_ours = is_in("host")

@@ -11,7 +11,7 @@ use axum::{Extension, Json};
 use ciyi::{Error, Message};
 use serde_json::{Value, json};
 
-use crate::access::{Lack, Rights};
+use crate::access::{Denied, Lack, Rights, Role};
 use crate::language::Language;
 
 /// Why a request was not answered. It has no `Display`: what it may say depends on who asks.
@@ -67,7 +67,16 @@ impl From<Error> for Failure {
     }
 }
 
-/// Only `access::guard` knows the reader, so it adds the body.
+impl From<Denied> for Failure {
+    fn from(Denied(role): Denied) -> Self {
+        match role {
+            Role::Visitor(lack) => Self::NotSignedIn(lack),
+            _ => Self::OwnerOnly,
+        }
+    }
+}
+
+/// Only `guard` knows the reader, so it adds the body.
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let status = self.status();

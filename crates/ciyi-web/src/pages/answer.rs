@@ -6,8 +6,8 @@ use ciyi::plot::{Caption, MapStyle, cluster_marker, draw_map};
 use ciyi::{Map, Model, Near, Neighbour, Unit, pinyin};
 use maud::{Markup, html};
 
+use super::layout::thousands;
 use super::search::model_label;
-use super::thousands;
 use crate::access::Private;
 use crate::app::App;
 use crate::failure::Failure;

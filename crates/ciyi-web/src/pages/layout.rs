@@ -113,3 +113,11 @@ impl Layout {
 pub(super) fn notice(heading: &str, body: Markup) -> Markup {
     html! { section.card.notice role="status" { h2 { (heading) } (body) } }
 }
+
+/// A count with commas between thousands.
+pub(super) fn thousands(n: u64) -> String {
+    match n {
+        0..1000 => n.to_string(),
+        _ => format!("{},{:03}", thousands(n / 1000), n % 1000),
+    }
+}

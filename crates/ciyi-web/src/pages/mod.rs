@@ -13,11 +13,3 @@ mod welcome;
 
 pub(crate) use answer::Answer;
 pub(crate) use explore::explore;
-
-/// A count with commas between thousands.
-fn thousands(n: u64) -> String {
-    match n {
-        0..1000 => n.to_string(),
-        _ => format!("{},{:03}", thousands(n / 1000), n % 1000),
-    }
-}

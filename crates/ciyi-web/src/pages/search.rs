@@ -3,7 +3,7 @@
 use ciyi::{MAX_QUERY_CHARS, ModelInfo, Script};
 use maud::{Markup, html};
 
-use super::thousands;
+use super::layout::thousands;
 use crate::language::Language;
 use crate::view::{DEFAULT_WORDS, MAX_LIST_CHARS, View};
 

@@ -4,7 +4,7 @@ use ciyi::plot::{draw_uses, uses_marker};
 use ciyi::{Concordance, Error, Lexicon, Line, SenseUses};
 use maud::{Markup, html};
 
-use super::thousands;
+use super::layout::thousands;
 use super::trouble::explain;
 use crate::access::Private;
 use crate::app::App;

@@ -3,9 +3,8 @@
 use ciyi::{Filter, Model, ModelInfo, Unit};
 use maud::{Markup, html};
 
-use super::layout::notice;
+use super::layout::{notice, thousands};
 use super::search::model_label;
-use super::thousands;
 use crate::access::Private;
 use crate::app::App;
 use crate::language::Language;

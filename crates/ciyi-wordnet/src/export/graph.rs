@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
-use super::{Edited, Outgoing, PROVENANCE, provenance, synset_key};
+use super::edited::{Edited, Outgoing, PROVENANCE, provenance, synset_key};
 use crate::check::{Code, Problems};
 use crate::{Change, Lexicon, Relation, Scope, SenseIndex, Synset};
 

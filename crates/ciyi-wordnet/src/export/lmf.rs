@@ -2,7 +2,7 @@
 
 use ciyi_base::{Output, Result};
 
-use super::Edited;
+use super::edited::Edited;
 use super::relations::{Ids, Relations};
 use crate::check::Problems;
 use crate::lmf::{DUBLIN_CORE, HEADER, OWN};

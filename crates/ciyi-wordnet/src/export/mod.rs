@@ -1,5 +1,6 @@
 //! Writing a lexicon, with the edits made to it.
 
+mod edited;
 pub(crate) mod graph;
 mod lmf;
 mod patch;
@@ -9,12 +10,11 @@ mod table;
 use std::path::Path;
 
 use ciyi_base::{Error, Output, Result};
-use foldhash::HashSet;
 use serde::Serialize;
 
+use self::edited::{Edited, changed};
 use crate::check::{Problem, Problems};
-use crate::link::LinkKey;
-use crate::{Change, Edit, Lexicon, Link, Relation};
+use crate::{Change, Edit, Lexicon};
 
 /// A format that a lexicon can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -92,97 +92,4 @@ impl Lexicon {
             problems: problems.finish(),
         })
     }
-}
-
-/// A lexicon with its edits.
-struct Edited<'a> {
-    /// The lexicon without them.
-    base: &'a Lexicon,
-    edits: &'a [Edit],
-    /// The base with its synsets joined and its retracted links gone, but without new links.
-    lexicon: Lexicon,
-}
-
-impl<'a> Edited<'a> {
-    fn new(base: &'a Lexicon, edits: &'a [Edit]) -> Self {
-        let mut lexicon = base.clone();
-        for edit in changed(edits, Change::Retracted) {
-            lexicon.remove_link(&Link::new(edit.relation, edit.pair));
-        }
-        for edit in changed(edits, Change::Accepted) {
-            if edit.relation == Relation::Synonym {
-                lexicon.join(edit.pair);
-            }
-        }
-        Self {
-            base,
-            edits,
-            lexicon,
-        }
-    }
-
-    /// The links that edits of this kind add.
-    fn new_links(&self, change: Change) -> impl Iterator<Item = Outgoing<'a>> + use<'a> {
-        changed(self.edits, change).map(|edit| Outgoing {
-            link: Link::new(edit.relation, edit.pair),
-            edit: Some(edit),
-        })
-    }
-
-    /// Every link once. Where two clash the earlier wins: accepted, imported, then unreviewed.
-    fn links(&self) -> impl Iterator<Item = Outgoing<'a>> {
-        let imported = self
-            .lexicon
-            .links()
-            .map(|&link| Outgoing { link, edit: None });
-        let mut seen = HashSet::default();
-        self.new_links(Change::Accepted)
-            .chain(imported)
-            .chain(self.new_links(Change::Unreviewed))
-            .filter(move |outgoing| seen.insert(outgoing.link.key()))
-    }
-}
-
-/// A link on its way out, with its provenance if it is new.
-#[derive(Clone, Copy)]
-struct Outgoing<'a> {
-    link: Link,
-    edit: Option<&'a Edit>,
-}
-
-/// What all links of one relation between two synsets have in common.
-fn synset_key(lexicon: &Lexicon, link: &Link) -> LinkKey {
-    LinkKey::new(link.relation, lexicon.synset_pair(link.pair()))
-}
-
-fn changed(edits: &[Edit], change: Change) -> impl Iterator<Item = &Edit> + Clone {
-    edits.iter().filter(move |edit| edit.change == change)
-}
-
-/// The names of [`provenance`]'s values, in a table or an image.
-const PROVENANCE: [&str; 6] = [
-    "status",
-    "reviewers",
-    "time",
-    "method",
-    "confidence",
-    "note",
-];
-
-fn provenance(edit: &Edit) -> [String; 6] {
-    let status = match edit.change {
-        Change::Accepted => "accepted",
-        Change::Retracted => "retracted",
-        Change::Unreviewed => crate::lmf::UNREVIEWED,
-    };
-    [
-        status.into(),
-        edit.reviewers.clone(),
-        edit.time.clone(),
-        edit.method.clone(),
-        edit.confidence
-            .map(|c| format!("{c:.3}"))
-            .unwrap_or_default(),
-        edit.note.clone(),
-    ]
 }

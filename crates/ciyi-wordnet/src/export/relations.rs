@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Outgoing, provenance, synset_key};
+use super::edited::{Outgoing, provenance, synset_key};
 use crate::check::{Code, Problems};
 use crate::link::LinkKey;
 use crate::xml::attributes;

@@ -2,7 +2,7 @@
 
 use ciyi_base::spreadsheet;
 
-use super::{PROVENANCE, provenance};
+use super::edited::{PROVENANCE, provenance};
 use crate::{Change, Edit, Lexicon, Sense};
 
 const COLUMNS: [&str; 7] = [

@@ -2,11 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::links::Linker;
+use super::links::{Linker, Structure};
 use super::report::Tally;
-use super::{Entry, Fault, ImportReport, Source, cliques, examples};
+use super::source::{Entry, Source};
+use super::{Fault, ImportReport, cliques, examples};
 use crate::lexicon::Contents;
-use crate::{BrokenLink, Lexicon, Link, Sense, SenseIndex};
+use crate::{Lexicon, Sense, SenseIndex};
 
 pub(super) fn assemble(source: Source) -> (Lexicon, ImportReport) {
     let mut tally = Tally::default();
@@ -31,14 +32,6 @@ pub(super) fn assemble(source: Source) -> (Lexicon, ImportReport) {
         structure.broken_links,
     );
     (Lexicon::new(contents), tally.finish())
-}
-
-/// How a lexicon's senses hang together.
-pub(crate) struct Structure {
-    pub links: Vec<Link>,
-    /// The members of each synset that has more than one.
-    pub synsets: Vec<Vec<SenseIndex>>,
-    pub broken_links: Vec<BrokenLink>,
 }
 
 impl Structure {

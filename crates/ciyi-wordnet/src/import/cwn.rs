@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::{Entry, RawLink, Source};
+use super::source::{Entry, RawLink, Source};
 
 /// Says which part each word is in.
 const WORD_MAP: &str = "word_map.json";

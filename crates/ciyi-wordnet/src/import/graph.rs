@@ -7,7 +7,7 @@ use ciyi_base::{Error, IoContext, Result};
 use foldhash::HashMap;
 
 use super::pickle::{Id, Pickle};
-use super::{Entry, RawLink, Source, known_identity};
+use super::source::{Entry, RawLink, Source, known_identity};
 use crate::Relation;
 use crate::export::graph::{DECLARES_SYNSETS, FURTHER_TYPES, IDENTITY};
 use crate::lmf::UNREVIEWED;

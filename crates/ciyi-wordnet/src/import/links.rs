@@ -4,10 +4,19 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
+use super::Fault;
 use super::report::Tally;
-use super::{Fault, RawLink, Structure};
+use super::source::RawLink;
 use crate::link::LinkKey;
 use crate::{BrokenLink, Link, Relation, Scope, Sense, SenseIndex, SensePair, Stated};
+
+/// How a lexicon's senses hang together.
+pub(crate) struct Structure {
+    pub links: Vec<Link>,
+    /// The members of each synset that has more than one.
+    pub synsets: Vec<Vec<SenseIndex>>,
+    pub broken_links: Vec<BrokenLink>,
+}
 
 pub(super) struct Linker<'a> {
     senses: &'a [Sense],

@@ -5,7 +5,7 @@ use std::path::Path;
 use ciyi_base::{Error, Result};
 use foldhash::{HashMap, HashSet};
 
-use super::{Entry, RawLink, Source, known_identity};
+use super::source::{Entry, RawLink, Source, known_identity};
 use crate::Relation;
 use crate::lmf::{self, FileSense, Gloss};
 use crate::xml::{self, Element};

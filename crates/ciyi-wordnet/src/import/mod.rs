@@ -8,73 +8,22 @@ mod links;
 mod lmf;
 mod pickle;
 mod report;
+mod source;
 mod synsets;
 mod table;
 
 use std::path::Path;
 
 use ciyi_base::{Error, Job, ReadOptions, Result, read_text};
-use foldhash::HashMap;
 
 pub use report::{Fault, Finding, ImportReport, Treatment};
 
-pub(crate) use assemble::Structure;
+pub(crate) use links::Structure;
 pub(crate) use synsets::cliques;
 
 use crate::{Lexicon, Sense};
 use assemble::assemble;
-
-/// A lexicon as its format gives it.
-struct Source {
-    identity: &'static str,
-    label: String,
-    /// Whether the format states every link at both of its ends.
-    two_sided: bool,
-    /// Whether senses outside any declared synset are grouped by their synonym links.
-    infers_synsets: bool,
-    entries: Vec<Entry>,
-    /// The links of each declared synset that has any, by its id.
-    synset_links: HashMap<String, Vec<RawLink>>,
-}
-
-/// A sense before any repair.
-#[derive(Default)]
-struct Entry {
-    id: String,
-    lemma: String,
-    zhuyin: String,
-    pos: String,
-    definition: String,
-    examples: Vec<String>,
-    /// The id of the synset that the file puts it in.
-    synset: Option<String>,
-    links: Vec<RawLink>,
-}
-
-/// A link as one of its ends states it.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct RawLink {
-    /// The relation's name, which may be unknown.
-    relation: String,
-    /// The id of a sense, or of a synset if a synset states it.
-    target: String,
-}
-
-impl RawLink {
-    fn new(relation: &str, target: &str) -> Self {
-        Self {
-            relation: relation.into(),
-            target: target.into(),
-        }
-    }
-}
-
-/// The identity that one of ciyi's own exports names.
-fn known_identity(name: &str) -> Option<&'static str> {
-    ["cwn", "table", "sample", "wn-lmf"]
-        .into_iter()
-        .find(|&known| known == name)
-}
+use source::Source;
 
 /// Reads the folder of CWN's web export, WN-LMF, a CwnGraph image or a table of senses.
 pub fn import(path: &Path, options: ReadOptions, job: &Job) -> Result<(Lexicon, ImportReport)> {

@@ -6,7 +6,7 @@ use ciyi_base::{Columns, Error, Result, Row};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Entry, RawLink, Source};
+use super::source::{Entry, RawLink, Source};
 
 const COLUMNS: Columns<9> = Columns {
     names: [

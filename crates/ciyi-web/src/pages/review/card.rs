@@ -3,12 +3,12 @@
 use ciyi::{Event, IdPair, Queues, Reason, Review, Sense, SensePair, SenseRef, WordClass};
 use maud::{Markup, html};
 
+use super::phrases;
 use super::place::Place;
-use super::{address, phrases};
 use crate::access::Rights;
 use crate::language::Language;
 use crate::pages::senses::example;
-use crate::view::View;
+use crate::view::{View, address};
 
 pub(super) struct Card<'a> {
     pub queues: &'a Queues<'a>,

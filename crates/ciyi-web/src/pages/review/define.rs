@@ -10,14 +10,14 @@ use serde::Deserialize;
 
 use super::discover::Choice;
 use super::form::{Fields, found, tag_list};
-use super::{address, filled};
+use super::inputs::filled;
 use crate::access::Private;
 use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section};
 use crate::pages::senses;
-use crate::view::{Params, View};
+use crate::view::{Params, View, address};
 
 fn page(
     app: &App,

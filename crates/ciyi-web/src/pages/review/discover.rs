@@ -7,13 +7,12 @@ use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
 use super::form::{Fields, tag_list};
-use super::{address, nothing_to_show};
 use crate::access::Private;
 use crate::app::App;
 use crate::language::Language;
-use crate::pages::layout::{Layout, Section};
-use crate::pages::thousands;
-use crate::view::{Params, View};
+use crate::pages::layout::{Layout, Section, thousands};
+use crate::pages::trouble::nothing_to_show;
+use crate::view::{Params, View, address};
 
 const LISTED: usize = 120;
 

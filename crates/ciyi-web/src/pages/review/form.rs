@@ -6,13 +6,14 @@ use ciyi::{
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
+use super::inputs::token_field;
 use super::place::Place;
-use super::{address, refusal, token_field};
 use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::pages::senses::example;
-use crate::view::View;
+use crate::pages::trouble::refusal;
+use crate::view::{View, address};
 
 /// What a new sense is, unless a hypernym says otherwise.
 const USUAL_TAG: &str = "Na";

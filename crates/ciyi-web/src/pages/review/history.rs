@@ -8,15 +8,16 @@ use ciyi::{Author, Logged, Request, Review, Undo};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
-use super::{address, filled, nothing_to_show, phrases, refusal, token_field};
+use super::inputs::{filled, token_field};
+use super::phrases;
 use crate::access::Private;
 use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section, notice};
 use crate::pages::senses;
-use crate::pages::trouble::explain;
-use crate::view::{Params, View};
+use crate::pages::trouble::{explain, nothing_to_show, refusal};
+use crate::view::{Params, View, address};
 
 /// A head such as 人 has thousands of entries. `relations log --sense` lists them all.
 const LISTED: usize = 100;

@@ -3,8 +3,8 @@
 use ciyi::{IdPair, QueueFilter, Status};
 use serde::{Deserialize, Serialize};
 
-use super::address;
 use crate::language::Language;
+use crate::view::address;
 
 /// A place in a queue, or two words to link by hand.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

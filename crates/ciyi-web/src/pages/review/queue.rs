@@ -7,16 +7,17 @@ use maud::{Markup, html};
 
 use super::buttons::undo_buttons;
 use super::card::Card;
+use super::inputs::token_field;
+use super::phrases;
 use super::place::Place;
-use super::{address, nothing_to_show, phrases, refusal, token_field};
 use crate::access::Private;
 use crate::app::App;
 use crate::downloads::attachment;
 use crate::failure::Failure;
 use crate::language::Language;
-use crate::pages::layout::{Layout, Section, notice};
-use crate::pages::thousands;
-use crate::view::Params;
+use crate::pages::layout::{Layout, Section, notice, thousands};
+use crate::pages::trouble::{nothing_to_show, refusal};
+use crate::view::{Params, address};
 use crate::visitors;
 
 /// What a reviewer has typed, and why it was refused if it was.

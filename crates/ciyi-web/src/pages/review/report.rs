@@ -7,13 +7,13 @@ use ciyi::{Accuracy, Band, Column, Marked, Method, ReviewedAccuracy, Study};
 use maud::{Markup, html};
 
 use super::discover::Choice;
-use super::{address, nothing_to_show};
 use crate::access::Private;
 use crate::app::App;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section};
 use crate::pages::senses::example;
-use crate::view::{Params, View};
+use crate::pages::trouble::nothing_to_show;
+use crate::view::{Params, View, address};
 
 /// Enough for a morning's work; `senses study` lists them all.
 const LISTED: usize = 12;

@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use ciyi::{Author, MAX_NAME_CHARS};
 use maud::{Markup, html};
 
-use super::filled;
+use super::inputs::filled;
 use crate::access::{Role, cookie};
 use crate::app::App;
 use crate::failure::Failure;

@@ -7,7 +7,7 @@ use axum::{Form, Json};
 use ciyi::{Answer, IdPair, Outcome, Proposal, Request, Undo};
 use serde::Deserialize;
 
-use super::filled;
+use super::inputs::filled;
 use super::place::Place;
 use super::queue::{Draft, render};
 use crate::app::App;

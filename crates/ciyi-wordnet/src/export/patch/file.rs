@@ -3,7 +3,7 @@
 use ciyi_base::{Error, Result};
 use foldhash::HashMap;
 
-use crate::export::Edited;
+use crate::export::edited::Edited;
 use crate::export::lmf::xml_name;
 use crate::export::relations::Ids;
 use crate::lmf::{self, FileSense};

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use ciyi_base::Result;
 
-use super::Edited;
+use super::edited::Edited;
 use super::lmf::Writer;
 use super::relations::{Ids, Relations};
 use crate::check::Problems;
