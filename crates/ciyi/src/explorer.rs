@@ -9,7 +9,7 @@ use ciyi_relations::{Classical, LinkEvaluation, Morphology, Suggestion};
 use ciyi_review::{Candidate, Desk, Review};
 use ciyi_senses::Study;
 use ciyi_vectors::Model;
-use ciyi_wordnet::{Lexicon, SensePair};
+use ciyi_wordnet::{Lexicon, SenseIndex, SensePair};
 
 use crate::relations::Senses;
 use crate::{Corpus, GoldSource, Linker, Workspace};
@@ -94,6 +94,7 @@ pub struct Explorer {
     corpus: Cached<Corpus>,
     desk: Cached<Desk>,
     senses: Cached<Senses>,
+    outdated_senses: Cached<Vec<SenseIndex>>,
     morphology: Cached<Morphology>,
     sitting: Mutex<Sitting>,
     suggestions: Cached<Vec<Suggestion>>,
@@ -112,6 +113,7 @@ impl Explorer {
             models: Mutex::default(),
             corpus: Cached::default(),
             senses: Cached::default(),
+            outdated_senses: Cached::default(),
             morphology: Cached::default(),
             sitting: Mutex::new(Sitting {
                 number: 0,
@@ -177,6 +179,14 @@ impl Explorer {
             .senses
             .get(key, || self.workspace.senses(review.base()))?;
         Ok(Linker::new(&self.workspace, review, senses))
+    }
+
+    /// Like [`Workspace::outdated_senses`]. A verdict on a link does not make this look again.
+    pub fn outdated_senses(&self) -> Result<Arc<Vec<SenseIndex>>> {
+        let review = self.review()?;
+        let key = self.senses_key(&[review.wording_version()])?;
+        self.outdated_senses
+            .get(key, || self.workspace.outdated_senses(&review))
     }
 
     /// The corpus that a model was trained on or, for another model, the one without a name.

@@ -66,6 +66,20 @@ impl Workspace {
         }
     }
 
+    /// The names of its lexicons, the default one first.
+    pub fn lexicon_names(&self) -> Result<Vec<String>> {
+        self.names(Kind::Lexicon)
+    }
+
+    /// Like [`lexicon_flag`] for the lexicon in use, and empty if a command would take that unasked.
+    pub fn needed_lexicon_flag(&self) -> String {
+        let unasked = self.clone().with_lexicon(None).lexicon_name().ok();
+        match self.lexicon_name() {
+            Ok(name) if unasked.as_ref() != Some(&name) => lexicon_flag(&name),
+            _ => String::new(),
+        }
+    }
+
     /// The names that have a folder, the default one first.
     pub(crate) fn lexicon_folders(&self) -> Result<Vec<String>> {
         let mut names = self.names_in("lexicons")?;

@@ -3,6 +3,7 @@
 mod answer;
 mod explore;
 mod layout;
+mod lexicon;
 pub(crate) mod review;
 mod search;
 mod senses;

@@ -3,6 +3,7 @@
 use ciyi::{Error, Lexicon, Marked, Relation, SenseIndex};
 use maud::{Markup, html};
 
+use super::lexicon;
 use super::trouble::explain;
 use crate::access::Private;
 use crate::app::App;
@@ -18,15 +19,20 @@ pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> 
     if !app.rights.allow(Private::Wordnet) {
         return html! {};
     }
+    if let Some(choice) = lexicon::choice(app, l) {
+        return choice;
+    }
+    let workspace = app.explorer.workspace();
     let review = match app.explorer.review() {
         Ok(review) => review,
-        Err(Error::Missing(_)) => {
+        // With others there, the error says which names would do.
+        Err(Error::Missing(_)) if workspace.lexicon_names().is_ok_and(|all| all.is_empty()) => {
             let advice = l.t(
                 "To see senses here too, run ",
                 "想在这里看到义项，请运行 ",
                 "想在這裡看到義項，請執行 ",
             );
-            return html! { @if app.rights.is_owner() { p.hint { (advice) code { "ciyi fetch cwn" } } } };
+            return html! { @if app.rights.is_owner() { p.hint { (advice) (lexicon::command(app, "ciyi fetch cwn")) } } };
         }
         Err(error) => {
             return html! { p.hint { (explain(&error.into(), &app.rights, l)) } };

@@ -6,6 +6,7 @@ use ciyi::{Lexicon, Tagged};
 use maud::{Markup, html};
 
 use super::layout::{Layout, Section};
+use super::lexicon;
 use super::trouble::nothing_to_show;
 use crate::access::Private;
 use crate::app::App;
@@ -30,6 +31,9 @@ pub(crate) async fn page(app: App, headers: HeaderMap, Params(view): Params<View
     let layout = Layout::new(&headers, view.lang, Section::Tag, &app.rights);
     let answer = move |app: &App| {
         app.rights.require(Private::Wordnet)?;
+        if let Some(page) = lexicon::choice_page(app, layout) {
+            return Ok(page);
+        }
         let l = layout.language;
         let title = l.t("Which sense?", "哪个义项？", "哪個義項？");
         let sample = l.t(
@@ -49,6 +53,7 @@ pub(crate) async fn page(app: App, headers: HeaderMap, Params(view): Params<View
                 @if let Some(language) = view.lang { input type="hidden" name="lang" value=(language.tag()); }
                 button.primary { (l.t("Explain", "解析", "解析")) }
             }
+            (lexicon::state(app, l))
             @if view.q.is_some() { (result().unwrap_or_else(|failure| nothing_to_show(&failure, &app.rights, l))) } @else {
                 p.chips.switches { span { (l.t("For example:", "例如：", "例如：")) } a href=(view.url("/tag", |view| view.q = Some(sample.into()))) lang="zh" { (sample) } }
             }

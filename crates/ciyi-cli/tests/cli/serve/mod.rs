@@ -2,7 +2,9 @@
 
 mod access;
 mod client;
+mod corpora;
 mod failures;
+mod lexicons;
 mod reviewers;
 mod visitors;
 

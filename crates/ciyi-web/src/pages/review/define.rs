@@ -16,6 +16,7 @@ use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section};
+use crate::pages::lexicon;
 use crate::pages::senses;
 use crate::view::{Params, View, address};
 
@@ -39,11 +40,15 @@ fn page(
         ];
         address("/define", subject)
     };
-    layout.page(&fields.title(l), in_language, html! { (form) (tag_list()) })
+    layout.page(
+        &fields.title(l),
+        in_language,
+        html! { (lexicon::name(app, l)) (form) (tag_list()) },
+    )
 }
 
 /// The page of someone who has named neither a word nor a sense.
-fn which_word(layout: Layout) -> Markup {
+fn which_word(app: &App, layout: Layout) -> Markup {
     let l = layout.language;
     let title = l.t("Add a sense", "添加义项", "新增義項");
     let prompt = l.t("Which word?", "要添加义项的词", "要新增義項的詞");
@@ -53,6 +58,7 @@ fn which_word(layout: Layout) -> Markup {
             input type="hidden" name="lang" value=(l.tag());
             button.primary { (title) }
         }
+        (lexicon::name(app, l))
     };
     layout.page(
         title,
@@ -70,8 +76,11 @@ pub(crate) async fn edit(
     let layout = Layout::new(&headers, choice.lang, Section::Discover, &app.rights);
     let answer = move |app: &App| {
         app.rights.require_reviewer()?;
+        if let Some(page) = lexicon::choice_page(app, layout) {
+            return Ok(page);
+        }
         if filled(&asked.sense).or(filled(&asked.word)).is_none() {
-            return Ok(which_word(layout));
+            return Ok(which_word(app, layout));
         }
         let review = app.explorer.review()?;
         let lexicon = review.lexicon();

@@ -11,6 +11,7 @@ use crate::access::Private;
 use crate::app::App;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section, thousands};
+use crate::pages::lexicon;
 use crate::pages::trouble::nothing_to_show;
 use crate::view::{Params, View, address};
 
@@ -40,12 +41,15 @@ pub(crate) async fn discover(
     let answer = move |app: &App| {
         app.rights.require(Private::Wordnet)?;
         app.rights.require(Private::Corpus)?;
+        if let Some(page) = lexicon::choice_page(app, layout) {
+            return Ok(page);
+        }
         let l = layout.language;
         let body = match &choice.word {
             Some(word) => forms(app, word.trim(), &app.reviewer(&headers), l),
             None => missing(app, &choice),
         };
-        let content = html! { (tools(&choice, l)) (body.unwrap_or_else(|error| nothing_to_show(&error.into(), &app.rights, l))) };
+        let content = html! { (tools(&choice, l)) (lexicon::state(app, l)) (body.unwrap_or_else(|error| nothing_to_show(&error.into(), &app.rights, l))) };
         let in_language = |other| choice.url(|choice| choice.lang = Some(other));
         Ok(layout.page(l.t("New words", "新词", "新詞"), in_language, content))
     };

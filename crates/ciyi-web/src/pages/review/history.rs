@@ -15,6 +15,7 @@ use crate::app::App;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section, notice};
+use crate::pages::lexicon;
 use crate::pages::senses;
 use crate::pages::trouble::{explain, nothing_to_show, refusal};
 use crate::view::{Params, View, address};
@@ -93,6 +94,9 @@ fn render(
     fault: Option<&Failure>,
 ) -> Result<Markup, Failure> {
     app.rights.require(Private::Wordnet)?;
+    if let Some(page) = lexicon::choice_page(app, layout) {
+        return Ok(page);
+    }
     let l = layout.language;
     let may_review = !app.rights.is_visitor();
     let review = app.explorer.review()?;
@@ -107,6 +111,7 @@ fn render(
         ..subject.clone()
     };
     let content = html! {
+        (lexicon::name(app, l))
         @if let Some(fault) = fault { (refusal(fault, &app.rights, l)) }
         @if let Some(batch) = subject.done.as_ref().filter(|_| may_review) { (message(&review, batch, l)) }
         .own {
@@ -182,7 +187,7 @@ fn entries(app: &App, review: &Review, history: &[&Logged], reviewer: &str, l: L
         }
         ul { @for logged in history.iter().rev().take(LISTED) { (entry(logged)) } }
         @if history.len() > LISTED {
-            p.hint { (l.t("For the earlier ones: ", "更早的记录：", "更早的紀錄：")) code { "ciyi relations log --sense ID" } }
+            p.hint { (l.t("For the earlier ones: ", "更早的记录：", "更早的紀錄：")) (lexicon::command(app, "ciyi relations log --sense ID")) }
         }
     }
 }

@@ -16,6 +16,7 @@ use crate::downloads::attachment;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section, notice, thousands};
+use crate::pages::lexicon;
 use crate::pages::trouble::{nothing_to_show, refusal};
 use crate::view::{Params, address};
 use crate::visitors;
@@ -58,6 +59,9 @@ pub(super) fn render(
     draft: &Draft,
 ) -> Result<Markup, Failure> {
     app.rights.require(Private::Wordnet)?;
+    if let Some(page) = lexicon::choice_page(app, layout) {
+        return Ok(page);
+    }
     let l = layout.language;
     let parts = parts(app, place, &draft.reviewer, l).unwrap_or_else(|failure| Parts {
         subject: nothing_to_show(&failure, &app.rights, l),
@@ -76,7 +80,7 @@ pub(super) fn render(
     );
     // A script swaps each `data-part` for that of the next page, and leaves what was typed.
     let content = html! {
-        #tools data-part { (tools(place, l)) (parts.progress) }
+        #tools data-part { (tools(place, l)) (lexicon::state(app, l)) (parts.progress) }
         form #card.card method="post" action=(parts.here.url()) data-unsent=(unsent) data-dropped=(dropped) {
             // Enter in the note must not count as the first verdict.
             button disabled hidden {}
@@ -134,7 +138,7 @@ fn parts(app: &App, place: &Place, reviewer: &str, l: Language) -> Result<Parts,
     let Some(pair) = pair else {
         let skipped = queue.map_or(0, |queue| queue.cards.len());
         parts.subject = html! {
-            (no_card(place, skipped, l))
+            (no_card(app, place, skipped, l))
             @if !app.rights.is_visitor() { .verdicts.moves { (undo_buttons(review, reviewer, l)) } }
         };
         return Ok(parts);
@@ -216,7 +220,7 @@ fn message(review: &Review, batch: &str, l: Language) -> Markup {
     }
 }
 
-fn no_card(place: &Place, passed: usize, l: Language) -> Markup {
+fn no_card(app: &App, place: &Place, passed: usize, l: Language) -> Markup {
     let filters = [&place.word, &place.head, &place.structure];
     let is_filtered = filters.iter().any(|filter| filter.is_some()) || place.confidence.is_some();
     if passed > 0 {
@@ -262,7 +266,7 @@ fn no_card(place: &Place, passed: usize, l: Language) -> Markup {
     );
     notice(
         heading,
-        html! { p { (advice) code { "ciyi wordnet export FILE.xml" } } },
+        html! { p { (advice) (lexicon::command(app, "ciyi wordnet export FILE.xml")) } },
     )
 }
 

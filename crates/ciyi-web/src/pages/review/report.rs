@@ -11,6 +11,7 @@ use crate::access::Private;
 use crate::app::App;
 use crate::language::Language;
 use crate::pages::layout::{Layout, Section};
+use crate::pages::lexicon;
 use crate::pages::senses::example;
 use crate::pages::trouble::nothing_to_show;
 use crate::view::{Params, View, address};
@@ -26,6 +27,9 @@ pub(crate) async fn report(
     let layout = Layout::new(&headers, choice.lang, Section::Report, &app.rights);
     let answer = move |app: &App| {
         app.rights.require(Private::Wordnet)?;
+        if let Some(page) = lexicon::choice_page(app, layout) {
+            return Ok(page);
+        }
         let l = layout.language;
         let parts = [
             reviewed(app, l),
@@ -34,7 +38,7 @@ pub(crate) async fn report(
                 .study()
                 .and_then(|study| grouping(app, &study, l)),
         ];
-        let content = html! { .report { @for part in parts { (part.unwrap_or_else(|error| nothing_to_show(&error.into(), &app.rights, l))) } } };
+        let content = html! { (lexicon::state(app, l)) .report { @for part in parts { (part.unwrap_or_else(|error| nothing_to_show(&error.into(), &app.rights, l))) } } };
         Ok(layout.page(
             l.t("Accuracy", "准确率", "準確率"),
             |other| address("/report", [("lang", other.tag())]),
