@@ -15,7 +15,7 @@ use safetensors::tensor::{Metadata, TensorInfo};
 use safetensors::{Dtype, SafeTensors};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Error, IoContext, Result, Slot};
+use crate::{Error, Generation, IoContext, Result, Slot};
 
 /// A cache line. A tensor whose size is a multiple of this also starts on one.
 const ALIGN: usize = 64;
@@ -139,6 +139,13 @@ pub struct Tensors {
     start: usize,
     metadata: Metadata,
     checksums: HashMap<String, u64>,
+}
+
+impl Generation {
+    /// Maps one of its safetensors files.
+    pub fn tensors(&self, file: &str) -> Result<Tensors> {
+        Tensors::open(&self.path(file), self.slot())
+    }
 }
 
 impl Tensors {

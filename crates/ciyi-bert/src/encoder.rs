@@ -10,7 +10,6 @@ use ciyi_base::{Error, Job, Result, Stage};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::Precision;
 use crate::cache::Cache;
 use crate::checkpoint::Checkpoint;
 use crate::config::Config;
@@ -18,43 +17,10 @@ use crate::model::{Model, Scratch};
 use crate::ops::add;
 use crate::plan::{self, Sequence};
 use crate::tokenizer::Tokenizer;
+use crate::{EmbedError, Passage, Precision};
 
 /// How many of the last hidden states make a context vector, as in the BERT paper's best features.
 const CONTEXT_STATES: usize = 4;
-
-/// A text, and the parts of it whose vectors are wanted.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Passage<'a> {
-    /// The text.
-    pub text: &'a str,
-    /// Byte ranges of the text. They may overlap, and share one pass of the encoder.
-    pub spans: Vec<Range<usize>>,
-}
-
-/// Why passages could not be embedded. `?` turns it into the project's [`Error`].
-#[derive(Debug, thiserror::Error)]
-pub enum EmbedError {
-    /// A span covers no token. Of several, this is the first.
-    #[error("passage {} has a span with nothing to encode; mark a visible character", passage + 1)]
-    EmptySpan {
-        /// The index of the passage.
-        passage: usize,
-        /// The index of the span in that passage.
-        span: usize,
-    },
-    /// Anything else, such as cancellation.
-    #[error(transparent)]
-    Other(#[from] Error),
-}
-
-impl From<EmbedError> for Error {
-    fn from(error: EmbedError) -> Self {
-        match error {
-            EmbedError::EmptySpan { .. } => Self::invalid(error.to_string()),
-            EmbedError::Other(error) => error,
-        }
-    }
-}
 
 /// A BERT model with its tokenizer.
 pub struct Encoder {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use ciyi_base::{IoContext, Job, Manifest, Result, Slot};
+use ciyi_base::{Job, Manifest, Output, Result, Slot};
 use ciyi_relations::{Profiles, Ranker, StoredRanker};
 use ciyi_review::Review;
 use ciyi_senses::{BuildReport, Edits, Meta, SenseVectors};
@@ -33,7 +33,7 @@ impl SensesMeta {
     }
 }
 
-/// Holds the settings of a build until it is done, so that a first one resumes with them.
+/// Holds the settings of a first build until it is done, so that it resumes with them.
 fn unfinished(slot: &Slot) -> PathBuf {
     slot.dir().join("unfinished.json")
 }
@@ -65,8 +65,8 @@ impl Workspace {
 
         let old = self.entry(Kind::Senses, &name)?;
         let stored = old.as_ref().map(|old| old.provenance.settings.clone());
-        let settings =
-            options.resolve(stored.or_else(|| unfinished_settings(&slot)).as_ref(), job)?;
+        let kept = stored.clone().or_else(|| unfinished_settings(&slot));
+        let settings = options.resolve(kept.as_ref(), job)?;
         let encoder = self.encoder(&settings, job)?;
         let mut provenance = settings.provenance(&encoder);
         provenance
@@ -77,19 +77,22 @@ impl Workspace {
         if let Some(old) = old.filter(|_| has_other_encoder && !options.force) {
             old.require_cheap()?;
         }
-        let marker = unfinished(&slot);
-        fs::write(
-            &marker,
-            Value::from(provenance.settings.clone()).to_string(),
-        )
-        .at(&marker)?;
+        if stored.is_none() {
+            let mut marker = Output::create(&unfinished(&slot), true)?;
+            marker.put(
+                Value::from(provenance.settings.clone())
+                    .to_string()
+                    .as_bytes(),
+            )?;
+            marker.finish()?;
+        }
 
         let lexicon = review.base();
         let built = ciyi_senses::build(&slot, &draft, lexicon, &encoder, &settings.model, job)?;
         let meta = SensesMeta::fit(lexicon, built.vectors)?;
         draft.record(&provenance)?;
         draft.commit(&meta)?;
-        let _ = fs::remove_file(marker);
+        let _ = fs::remove_file(unfinished(&slot));
         ciyi_senses::remove_unused_shards(&slot, job);
         Ok(built.report)
     }

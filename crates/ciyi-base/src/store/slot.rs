@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Error, IoContext, Message, Result, Tensors, message};
+use crate::{Error, IoContext, Message, Result, message};
 
 pub(super) const CURRENT: &str = "current.json";
 /// The manifest that a transaction is making current.
@@ -269,11 +269,6 @@ impl Generation {
     /// The path of one of its files.
     pub fn path(&self, file: &str) -> PathBuf {
         self.dir.join(file)
-    }
-
-    /// Maps one of its safetensors files.
-    pub fn tensors(&self, file: &str) -> Result<Tensors> {
-        Tensors::open(&self.path(file), &self.slot)
     }
 
     /// The error for one of its files that is damaged.
