@@ -90,8 +90,8 @@ impl Error {
                 message!(
                     "the model {model} does not have the word \"{word}\"{offer}",
                     "模型 {model} 里没有“{word}”{offer}",
-                    "模型 {model} 裡沒有「{word}」{offer}";
-                    offer
+                    "模型 {model} 裡沒有「{word}」{offer}",
+                    [offer]
                 )
             }
             Self::Corrupt {
@@ -118,7 +118,12 @@ fn about_file(path: &Path, line: Option<u64>, fault: &Message) -> Message {
         _ => path.display().to_string(),
     };
     let line = line.map_or(String::new(), |n| format!(", line {n}"));
-    message!("{name}{line}: {fault}", "{name}{line}: {fault}", "{name}{line}: {fault}"; fault)
+    message!(
+        "{name}{line}: {fault}",
+        "{name}{line}: {fault}",
+        "{name}{line}: {fault}",
+        [fault]
+    )
 }
 
 fn explain(error: &io::Error) -> Message {
@@ -147,7 +152,12 @@ fn offer(suggestions: &[String]) -> Message {
         return "".into();
     }
     let words = Message::list(suggestions);
-    message!("; try {words}", "，可以试试：{words}", "，可以試試：{words}"; words)
+    message!(
+        "; try {words}",
+        "，可以试试：{words}",
+        "，可以試試：{words}",
+        [words]
+    )
 }
 
 /// Adds the path to an I/O error.

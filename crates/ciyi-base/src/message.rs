@@ -18,20 +18,20 @@ pub struct Message {
     pub traditional: String,
 }
 
-/// Formats a [`Message`] in English, simplified and traditional Chinese. The names after a
-/// semicolon are messages too, and each language takes its own text of them.
+/// Formats a [`Message`] in English, simplified and traditional Chinese. The names in
+/// brackets are messages too, and each language takes its own text of them.
 ///
 /// ```
 /// use ciyi_base::message;
 ///
 /// let what = message!("corpus", "语料库", "語料庫");
-/// let missing = message!("no {what}", "没有{what}", "沒有{what}"; what);
+/// let missing = message!("no {what}", "没有{what}", "沒有{what}", [what]);
 /// assert_eq!(missing.to_string(), "no corpus");
 /// assert_eq!(missing.traditional, "沒有語料庫");
 /// ```
 #[macro_export]
 macro_rules! message {
-    ($english:literal, $simplified:literal, $traditional:literal $(; $($part:ident),+)?) => {
+    ($english:literal, $simplified:literal, $traditional:literal $(, [$($part:ident),+])?) => {
         $crate::Message {
             english: format!($english $($(, $part = $part.english)+)?),
             simplified: format!($simplified $($(, $part = $part.simplified)+)?),

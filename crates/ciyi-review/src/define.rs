@@ -60,7 +60,7 @@ impl Definition {
 "someone has changed the {field} of {lemma} {id} to \"{seen}\" since you began; \
                      save again to replace that with yours",
 "在你编辑期间，有人把 {lemma} {id} 的{field}改成了“{seen}”；再次保存即可换成你的写法",
-"在你編輯期間，有人把 {lemma} {id} 的{field}改成了「{seen}」；再次儲存即可換成你的寫法"; field
+"在你編輯期間，有人把 {lemma} {id} 的{field}改成了「{seen}」；再次儲存即可換成你的寫法", [field]
 )
             })
         };
@@ -129,9 +129,10 @@ impl Definition {
                 let word = self.word.trim();
                 let lemmas = Message::alternatives(lemmas);
                 Err(Error::Invalid(message!(
-                "{word} may be {lemmas}; give one of those",
-                "“{word}”可能是{lemmas}，请选用其中一个",
-                "「{word}」可能是{lemmas}，請選用其中一個"; lemmas
+                    "{word} may be {lemmas}; give one of those",
+                    "“{word}”可能是{lemmas}，请选用其中一个",
+                    "「{word}」可能是{lemmas}，請選用其中一個",
+                    [lemmas]
                 )))
             }
         }

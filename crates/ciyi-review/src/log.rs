@@ -61,10 +61,11 @@ impl Log {
     }
 
     fn fault(&self, error: impl Display) -> Error {
+        let flags = self.wordnet.flags();
         let message = message!(
-            "{error}; nothing was changed; if this lasts, run `ciyi relations restore`",
-            "无法读写审核记录（{error}），没有做任何改动；如果一直如此，请运行 `ciyi relations restore`",
-            "無法讀寫審核紀錄（{error}），沒有做任何更動；如果一直如此，請執行 `ciyi relations restore`"
+            "{error}; nothing was changed; if this lasts, run `ciyi relations restore{flags}`",
+            "无法读写审核记录（{error}），没有做任何改动；如果一直如此，请运行 `ciyi relations restore{flags}`",
+            "無法讀寫審核紀錄（{error}），沒有做任何更動；如果一直如此，請執行 `ciyi relations restore{flags}`"
         );
         Error::in_file(&self.path, message)
     }
@@ -111,15 +112,16 @@ impl Log {
         };
         let number = connection.as_ref().map(|open| number_of(open, &id));
         let backup = self.backup.path().display();
+        let flags = self.wordnet.flags();
         match number.transpose().map_err(|e| self.fault(e))?.flatten() {
             Some(_) => Ok(connection),
             None => Err(Error::in_file(
                 &self.path,
                 message!(
                     "the log of decisions is missing, empty or older than its backup; run \
-                     `ciyi relations restore` or, to do without those decisions, move {backup} away",
-                    "审核记录丢失、为空或比备份旧；请运行 `ciyi relations restore`，如果不要那些判断，请移走 {backup}",
-                    "審核紀錄遺失、是空的或比備份舊；請執行 `ciyi relations restore`，如果不要那些判斷，請移走 {backup}"
+                     `ciyi relations restore{flags}` or, to do without those decisions, move {backup} away",
+                    "审核记录丢失、为空或比备份旧；请运行 `ciyi relations restore{flags}`，如果不要那些判断，请移走 {backup}",
+                    "審核紀錄遺失、是空的或比備份舊；請執行 `ciyi relations restore{flags}`，如果不要那些判斷，請移走 {backup}"
                 ),
             )),
         }
@@ -134,11 +136,12 @@ impl Log {
     /// For a log that has no events. A new one is begun after its backup, so one without was emptied.
     fn refuse_if_emptied(&self) -> Result<()> {
         if self.path.exists() && !self.backup.path().exists() {
+            let flags = self.wordnet.flags();
             let advice = message!(
                 "the log of decisions is empty, and has no backup; merge an exported log with \
-                 `ciyi relations import FILE` or, if nothing was decided, delete it",
-                "审核记录为空，也没有备份；请用 `ciyi relations import FILE` 合并导出的记录，如果从未审核，请删除它",
-                "審核紀錄是空的，也沒有備份；請用 `ciyi relations import FILE` 合併匯出的紀錄，如果從未審核，請刪除它"
+                 `ciyi relations import FILE{flags}` or, if nothing was decided, delete it",
+                "审核记录为空，也没有备份；请用 `ciyi relations import FILE{flags}` 合并导出的记录，如果从未审核，请删除它",
+                "審核紀錄是空的，也沒有備份；請用 `ciyi relations import FILE{flags}` 合併匯出的紀錄，如果從未審核，請刪除它"
             );
             return Err(Error::in_file(&self.path, advice));
         }
@@ -296,9 +299,10 @@ impl Log {
     /// Puts back what the backup has and the log lacks, and returns it. A damaged log is set aside.
     pub fn restore(&self) -> Result<Vec<Event>> {
         if !self.has_backup()? {
+            let flags = self.wordnet.flags();
             return Err(Error::missing(format!(
                 "there is no backup in {}; if {} is damaged, move it away and merge an exported \
-                 log with `ciyi relations import FILE`",
+                 log with `ciyi relations import FILE{flags}`",
                 self.backup.path().display(),
                 self.path.display()
             )));

@@ -44,6 +44,8 @@ pub struct Classifier {
     whitening: Tensor<f32>,
     points: Rows,
     templates: Rows,
+    /// The command that builds it again.
+    pub(crate) rebuild: String,
 
     /// The cosine with its own sense that 19 held-out examples in 20 reach.
     pub typical: f32,
@@ -55,7 +57,7 @@ impl Classifier {
     /// Opens the classifier in `slot`, which must have been built from `lexicon`.
     pub fn open(slot: &Slot, lexicon: &Lexicon) -> Result<Self> {
         slot.open(|generation, Manifest { meta, .. }| {
-            let rows = RowMap::new(&meta, lexicon)?;
+            let rows = RowMap::new(slot, &meta, lexicon)?;
             let space = generation.tensors(SPACE)?;
             let numbers = space.get::<f32>("numbers")?;
             Ok(Self {
@@ -64,6 +66,7 @@ impl Classifier {
                 whitening: space.get("whitening")?,
                 points: Rows::open(&generation.path(POINTS), slot)?,
                 templates: Rows::open(&generation.path(TEMPLATES), slot)?,
+                rebuild: slot.rebuild(),
                 typical: numbers[0],
                 boundary: numbers[1],
                 meta,

@@ -65,12 +65,13 @@ pub(crate) struct RowMap {
 
 impl RowMap {
     /// Fails unless the vectors were built from `lexicon`.
-    pub fn new(meta: &Meta, lexicon: &Lexicon) -> Result<Self> {
+    pub fn new(slot: &Slot, meta: &Meta, lexicon: &Lexicon) -> Result<Self> {
         if meta.lexicon_fingerprint != lexicon.fingerprint() {
+            let rebuild = slot.rebuild();
             return Err(Error::Missing(message!(
-                "the wordnet has changed since its sense vectors were built; run `ciyi senses build`",
-                "义项向量建好后词网有改动，请运行 `ciyi senses build`",
-                "義項向量建好後詞網有更動，請執行 `ciyi senses build`"
+                "the wordnet has changed since its sense vectors were built; run `{rebuild}`",
+                "义项向量建好后词网有改动，请运行 `{rebuild}`",
+                "義項向量建好後詞網有更動，請執行 `{rebuild}`"
             )));
         }
         let imported = lexicon.imported_count();

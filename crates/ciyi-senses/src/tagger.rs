@@ -71,10 +71,11 @@ impl Tagger {
         model: &str,
     ) -> Result<Self> {
         if !classifier.meta().is_of(&encoder) {
+            let rebuild = &classifier.rebuild;
             return Err(Error::Missing(message!(
-                "{model} is not the BERT that built the sense vectors; run `ciyi senses build`",
-                "{model} 不是建立义项向量时用的 BERT，请运行 `ciyi senses build`",
-                "{model} 不是建立義項向量時用的 BERT，請執行 `ciyi senses build`"
+                "{model} is not the BERT that built the sense vectors; run `{rebuild}`",
+                "{model} 不是建立义项向量时用的 BERT，请运行 `{rebuild}`",
+                "{model} 不是建立義項向量時用的 BERT，請執行 `{rebuild}`"
             )));
         }
         Ok(Self {

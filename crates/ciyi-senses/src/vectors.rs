@@ -54,7 +54,7 @@ impl SenseVectors {
         meta: Meta,
         lexicon: &Lexicon,
     ) -> Result<Self> {
-        let row_map = RowMap::new(&meta, lexicon)?;
+        let row_map = RowMap::new(slot, &meta, lexicon)?;
         let moments = generation.tensors(MOMENTS)?;
         let matrix = |role: Role| {
             let rows = Rows::open(&generation.path(role.file()), slot)?;

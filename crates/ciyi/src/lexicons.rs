@@ -58,9 +58,10 @@ impl Workspace {
             _ => {
                 let names = Message::list(&names);
                 Err(Error::Missing(message!(
-                "this workspace has the lexicons {names}; choose one with --lexicon NAME",
-                "工作区里有词库 {names}，请用 `--lexicon NAME` 选一个",
-                "工作區裡有詞庫 {names}，請用 `--lexicon NAME` 選一個"; names
+                    "this workspace has the lexicons {names}; choose one with --lexicon NAME",
+                    "工作区里有词库 {names}，请用 `--lexicon NAME` 选一个",
+                    "工作區裡有詞庫 {names}，請用 `--lexicon NAME` 選一個",
+                    [names]
                 )))
             }
         }
@@ -116,9 +117,10 @@ impl Workspace {
                 "工作區裡沒有詞庫「{name}」，請執行 `ciyi wordnet import PATH --name {name}`"
             ),
             false => message!(
-            "this workspace has no lexicon \"{name}\"; choose one of {others}",
-            "工作区里没有词库“{name}”，请从 {others} 中选一个",
-            "工作區裡沒有詞庫「{name}」，請從 {others} 中選一個"; others
+                "this workspace has no lexicon \"{name}\"; choose one of {others}",
+                "工作区里没有词库“{name}”，请从 {others} 中选一个",
+                "工作區裡沒有詞庫「{name}」，請從 {others} 中選一個",
+                [others]
             ),
         }))
     }

@@ -109,9 +109,10 @@ impl Workspace {
         }
         let others = Message::list(&others);
         Err(Error::Missing(message!(
-        "{advice}, or choose one of {others}",
-        "{advice}，或从 {others} 中选一个",
-        "{advice}，或從 {others} 中選一個"; advice, others
+            "{advice}, or choose one of {others}",
+            "{advice}，或从 {others} 中选一个",
+            "{advice}，或從 {others} 中選一個",
+            [advice, others]
         )))
     }
 

@@ -55,9 +55,10 @@ impl Tagger {
             let line = at + 1;
             let advice = empty_mark();
             Error::Invalid(message!(
-            "line {line}: {advice}",
-            "第 {line} 行：{advice}",
-            "第 {line} 行：{advice}"; advice
+                "line {line}: {advice}",
+                "第 {line} 行：{advice}",
+                "第 {line} 行：{advice}",
+                [advice]
             ))
         };
         let mut tagged = Vec::new();

@@ -52,7 +52,8 @@ pub struct Slot {
     dir: PathBuf,
     pub(super) format: u32,
     pub(super) what: Message,
-    rebuild: String,
+    command: String,
+    flags: String,
     /// The folder of its transactions, if it takes part in any.
     pub(super) transactions: Option<PathBuf>,
 }
@@ -69,7 +70,8 @@ impl Slot {
             dir,
             format,
             what: what.into(),
-            rebuild: rebuild.to_string(),
+            command: rebuild.to_string(),
+            flags: String::new(),
             transactions: None,
         }
     }
@@ -82,10 +84,22 @@ impl Slot {
         }
     }
 
-    /// Adds flags to the command that makes it.
-    pub fn with_flags(mut self, flags: &str) -> Self {
-        self.rebuild += flags;
-        self
+    /// Sets the flags by which a command means this slot and no other, each after a space.
+    pub fn with_flags(self, flags: &str) -> Self {
+        Self {
+            flags: flags.into(),
+            ..self
+        }
+    }
+
+    /// Those flags.
+    pub fn flags(&self) -> &str {
+        &self.flags
+    }
+
+    /// The command that makes it.
+    pub fn rebuild(&self) -> String {
+        format!("{}{}", self.command, self.flags)
     }
 
     /// The slot's folder. A writer may keep a cache there that outlives generations.
@@ -98,7 +112,7 @@ impl Slot {
         Error::Corrupt {
             path: path.into(),
             reason: reason.to_string(),
-            rebuild: self.rebuild.clone(),
+            rebuild: self.rebuild(),
         }
     }
 
@@ -165,11 +179,13 @@ impl Slot {
     ) -> Result<T> {
         loop {
             let Some(manifest) = self.manifest::<M>()? else {
-                let Self { what, rebuild, .. } = self;
+                let what = &self.what;
+                let rebuild = self.rebuild();
                 return Err(Error::Missing(message!(
-                "this workspace has no {what} yet; run `{rebuild}`",
-                "工作区里还没有{what}，请运行 `{rebuild}`",
-                "工作區裡還沒有{what}，請執行 `{rebuild}`"; what
+                    "this workspace has no {what} yet; run `{rebuild}`",
+                    "工作区里还没有{what}，请运行 `{rebuild}`",
+                    "工作區裡還沒有{what}，請執行 `{rebuild}`",
+                    [what]
                 )));
             };
             let name = manifest.generation.clone();

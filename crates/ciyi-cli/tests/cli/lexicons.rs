@@ -76,6 +76,24 @@ fn the_only_lexicon_needs_no_naming_and_a_choice_is_never_guessed() {
 }
 
 #[test]
+fn advice_that_changes_something_names_its_lexicon() {
+    let sandbox = built();
+    sandbox.ok("wordnet import table.csv --name copy");
+    sandbox.ok("senses build --model bert --lexicon copy");
+    sandbox.ok("relations accept 04 02 --lexicon copy");
+    sandbox.write("table.csv", TABLE.replace("木琴", "鐵琴"));
+    sandbox.ok("wordnet import table.csv --name copy");
+    sandbox.write("lines.txt", "她從小學<琴>。\n");
+    for command in ["relations suggest", "senses tag lines.txt"] {
+        let advice = "`ciyi senses build --lexicon copy`";
+        sandbox.fails(&format!("{command} --lexicon copy"), &[advice]);
+    }
+    sandbox.write("workspace/lexicons/copy/review.sqlite", "");
+    let advice = "`ciyi relations restore --lexicon copy`";
+    sandbox.fails("relations log --lexicon copy", &[advice]);
+}
+
+#[test]
 fn a_mistyped_name_stores_nothing() {
     let sandbox = imported();
     sandbox.ok("relations accept 04 02");
