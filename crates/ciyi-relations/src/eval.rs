@@ -1,10 +1,12 @@
-//! The paper's Table 1, for both methods. The ranker is cross-validated by word.
+//! The paper's Table 1, for both methods. The ranker is cross-validated by word, and the words that
+//! the built-in weights were fitted on are left out.
 
 use ciyi_base::{Job, Result, Steps};
 use ciyi_wordnet::Lexicon;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::fitted::FittedOn;
 use crate::folds::{FOLDS, Folds};
 use crate::links::best_first;
 use crate::{Gold, GoldPair, Method, Morphology, Profiles, Ranker, paper};
@@ -133,6 +135,15 @@ pub struct Confident {
     pub expected: f64,
 }
 
+/// How many of a set's lemma pairs are not scored, because a model was fitted on their word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct LeftOut {
+    /// From every row of the table, so that the rows compare.
+    pub ranker: usize,
+    /// From the scores of the confidence. `None` if the set cannot test it.
+    pub confidence: Option<usize>,
+}
+
 /// The scores on one gold set.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LinkEvaluation {
@@ -144,7 +155,9 @@ pub struct LinkEvaluation {
     pub most_confident: Option<Confident>,
     /// Every word that is offered a link, which shows the calibration.
     pub all_offered: Option<Confident>,
-    /// Each lemma pair that has a right link.
+    /// The pairs that were not scored.
+    pub left_out: LeftOut,
+    /// Each scored lemma pair that has a right link.
     #[serde(skip)]
     pub outcomes: Vec<Outcome>,
 }
@@ -156,6 +169,7 @@ struct CrossValidation<'a> {
     morphology: &'a Morphology,
     folds: Folds,
     rankers: Vec<Ranker>,
+    fitted_on: FittedOn,
 }
 
 /// The most confident link of a word.
@@ -174,7 +188,9 @@ pub fn evaluate(
     job: &Job,
 ) -> Result<Vec<LinkEvaluation>> {
     let stage = job.stage("Cross-validating", Steps::Items(FOLDS as u64));
-    let links = Gold::of_wordnet(lexicon).map(|gold| gold.pairs).concat();
+    let [head_links, other_links] = Gold::of_wordnet(lexicon);
+    let fitted_on = FittedOn::new(&head_links)?;
+    let links = [head_links.pairs, other_links.pairs].concat();
     let judged = sets.iter().flat_map(|gold| &gold.pairs);
     let folds = Folds::new(lexicon, judged.chain(&links));
     let mut rankers = Vec::new();
@@ -193,20 +209,31 @@ pub fn evaluate(
         morphology,
         folds,
         rankers,
+        fitted_on,
     };
     sets.iter().map(|set| validation.evaluate(set)).collect()
 }
 
 impl CrossValidation<'_> {
     fn evaluate(&self, set: &Gold) -> Result<LinkEvaluation> {
-        let linked = set.pairs.par_iter().filter(|gold| !gold.right.is_empty());
-        let outcomes: Vec<_> = linked
+        let linked = set.pairs.iter().filter(|gold| !gold.right.is_empty());
+        let (seen, unseen): (Vec<_>, Vec<_>) =
+            linked.partition(|gold| self.fitted_on.ranker.has(gold));
+        let mut left_out = LeftOut {
+            ranker: seen.len(),
+            confidence: None,
+        };
+        let outcomes: Vec<_> = unseen
+            .into_par_iter()
             .map(|gold| self.outcome(gold))
             .collect::<Result<_>>()?;
         let mut offers = Vec::new();
         // Confidence can be tested only where some words are no kind of their heads.
-        if outcomes.len() < set.pairs.len() {
-            for gold in &set.pairs {
+        if set.pairs.iter().any(|gold| gold.right.is_empty()) {
+            let is_seen = |gold: &&GoldPair| self.fitted_on.confidence.has(gold);
+            let (seen, unseen): (Vec<_>, Vec<_>) = set.pairs.iter().partition(is_seen);
+            left_out.confidence = Some(seen.len());
+            for gold in unseen {
                 offers.extend(self.offer(gold)?);
             }
         }
@@ -217,6 +244,7 @@ impl CrossValidation<'_> {
             columns: columns.into(),
             most_confident: confident(&offers[..offers.len().min(MOST_CONFIDENT)]),
             all_offered: confident(&offers),
+            left_out,
             outcomes,
         })
     }

@@ -6,6 +6,13 @@ use std::path::Path;
 use ciyi_base::{Columns, Error, ReadOptions, Result, Row, read_text};
 use ciyi_wordnet::{Lexicon, Relation, SensePair};
 
+/// The table that [`Gold::read`] takes.
+pub(crate) const JUDGED_WORDS: Columns<4> = Columns {
+    names: ["word", "kind_of_head", "pairs", "head"],
+    required: &["word", "kind_of_head", "pairs"],
+    header_optional: false,
+};
+
 /// Two lemmas, and which of their sense pairs are right.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GoldPair {
@@ -85,16 +92,11 @@ impl Gold {
     /// Reads a table with the columns `word`, `kind_of_head` (yes, no or unsure), `pairs` (such as
     /// `06762601>06033201`) and perhaps `head`. Rows that are unsure are left out.
     pub fn read(path: &Path, options: ReadOptions, lexicon: &Lexicon) -> Result<Self> {
-        let columns = Columns {
-            names: ["word", "kind_of_head", "pairs", "head"],
-            required: &["word", "kind_of_head", "pairs"],
-            header_optional: false,
-        };
         let mut pairs = Vec::new();
         for Row {
             line,
             cells: [word, verdict, listed, head],
-        } in columns.parse(&read_text(path, options)?, path)?
+        } in JUDGED_WORDS.parse(&read_text(path, options)?, path)?
         {
             let fault = |message: &str| Error::at_line(path, line, message);
             let right = match verdict.to_lowercase().as_str() {

@@ -6,6 +6,7 @@
 pub mod best;
 mod discover;
 mod eval;
+mod fitted;
 mod folds;
 mod gold;
 mod links;
@@ -19,7 +20,9 @@ mod weights;
 
 pub use best::{Doubt, Ranker, StoredRanker, Suggestions};
 pub use discover::{CandidateSense, Discovery, Hypernym, MissingWord, missing_words};
-pub use eval::{Accuracy, Column, Confident, LinkEvaluation, MethodScore, Outcome, evaluate};
+pub use eval::{
+    Accuracy, Column, Confident, LeftOut, LinkEvaluation, MethodScore, Outcome, evaluate,
+};
 pub use gold::{Gold, GoldPair, read_pairs};
 pub use links::{Method, Pair, Ranking, Reason, Suggestion};
 pub use morphology::{Classical, Criterion, Morphology, Structure};

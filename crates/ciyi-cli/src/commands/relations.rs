@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use ciyi::plot::draw_errors;
 use ciyi::{
-    Accuracy, Card, Classical, Column, Confident, Error, GoldSource, Lexicon, LinkEvaluation,
-    Method, Ranking, Result, Suggestion,
+    Accuracy, Card, Classical, Column, Confident, Error, GoldSource, LeftOut, Lexicon,
+    LinkEvaluation, Method, Ranking, Result, Suggestion,
 };
 use clap::Subcommand;
 
 use super::Context;
 use super::log::{SheetArgs, write_sheet};
 use crate::args::{PlotArgs, ReadArgs};
-use crate::printer::{measure, table};
+use crate::printer::{count, measure, table};
 
 #[derive(Subcommand)]
 pub enum Relations {
@@ -275,5 +275,18 @@ fn evaluation_table(evaluation: &LinkEvaluation) -> String {
         rows,
     ) + &line("the most confident", evaluation.most_confident)
         + &line("all", evaluation.all_offered)
+        + &describe_left_out(evaluation.left_out)
         + "\n"
+}
+
+fn describe_left_out(left_out: LeftOut) -> String {
+    let line = |scores: &str, pairs: usize| match pairs {
+        0 => String::new(),
+        _ => format!(
+            "Left out of {scores}, since the built-in weights were fitted on their words: {}.\n",
+            count(pairs)
+        ),
+    };
+    line("the table", left_out.ranker)
+        + &line("the confidence's scores", left_out.confidence.unwrap_or(0))
 }

@@ -1,7 +1,6 @@
-//! Ranking, suggesting and scoring links.
+//! Ranking and suggesting links.
 
-use ciyi_base::Job;
-use ciyi_relations::{Doubt, Gold, Method, Morphology, Ranker, Reviewed, best, paper};
+use ciyi_relations::{Doubt, Method, Morphology, Ranker, Reviewed, best, paper};
 
 use crate::fixture::{Fixture, TABLE, exemplified};
 use crate::pair;
@@ -132,29 +131,4 @@ suffix,琴子,Na,一種子,買<琴子>,,
         .collect();
     assert_eq!(found, [("open", "qin")]);
     assert!(links[0].confidence.is_some_and(|c| c > 0.0 && c < 1.0));
-}
-
-#[test]
-fn an_evaluation_counts_its_baselines() {
-    let fixture = Fixture::new();
-    let lexicon = fixture.lexicon(&exemplified());
-    let profiles = fixture.profiles(&lexicon);
-    let sets = Gold::of_wordnet(&lexicon);
-    let morphology = Morphology::default();
-    let scores =
-        ciyi_relations::evaluate(&lexicon, &profiles, &morphology, &sets, &Job::default()).unwrap();
-    let [nouns, verbs, overall] = &scores[0].columns[..] else {
-        panic!("three columns")
-    };
-    assert_eq!((nouns.n, verbs.n, overall.n), (1, 0, 1));
-    assert!((overall.random.unwrap().value - 1.0 / 3.0).abs() < 1e-9);
-    assert_eq!(overall.first_sense.unwrap().value, 1.0);
-    let ranking = Ranker::built_in().rank(&lexicon, &profiles, "口琴", "琴", Method::Paper);
-    let pairs = ranking.unwrap().pairs;
-    let misses = pairs
-        .iter()
-        .position(|pair| pair.hypernym == "qin1")
-        .unwrap();
-    assert_eq!(scores[0].outcomes[0].misses(Method::Paper), misses);
-    assert_eq!(overall.paper.top1.unwrap().value, f64::from(misses == 0));
 }

@@ -1,5 +1,6 @@
 //! Linking the senses of a miniature lexicon, with a tiny encoder.
 
+mod evaluation;
 #[path = "../../../ciyi-senses/tests/senses/fixture.rs"]
 mod fixture;
 mod links;

@@ -59,6 +59,7 @@ fn reviewed(app: &App, l: Language) -> ciyi::Result<Markup> {
                 @for band in &accuracy.bands { (row(&format!("{:.1}–{:.1}", band.low, band.high), band)) }
                 (row(l.t("All", "全部", "全部"), &accuracy.all))
             }
+            p.hint { (l.t("This counts every verdict, also on words that the confidence was fitted on.", "此表计入全部审核结果，包括拟合置信度时用过的词。", "此表計入全部審核結果，包括擬合信心值時用過的詞。")) }
         }
     })
 }
@@ -74,6 +75,9 @@ fn evaluation(app: &App, l: Language) -> ciyi::Result<Markup> {
                         @for (row, name) in Column::ROWS.iter().enumerate() { tr { th { (name) } @for column in &evaluation.columns { (cell(column.cells()[row])) } } }
                     }
                     (draw_errors(evaluation, Method::Best))
+                }
+                @if evaluation.left_out.ranker > 0 {
+                    p.hint { (l.t("Left out, since the built-in weights were fitted on their words: ", "因内置权重曾用其词拟合而未计入：", "因內建權重曾用其詞擬合而未計入：")) (evaluation.left_out.ranker) }
                 }
             }
         }
