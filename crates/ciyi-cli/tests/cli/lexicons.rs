@@ -70,7 +70,7 @@ fn the_only_lexicon_needs_no_naming_and_a_choice_is_never_guessed() {
     ] {
         sandbox.fails(command, &["other, 琴", "--lexicon"]);
     }
-    assert_eq!(sandbox.json("info")["lexicon"], json!(null));
+    assert_eq!(sandbox.json("info").get("lexicon"), Some(&json!(null)));
     assert_eq!(sandbox.json("info --lexicon other")["wordnet"]["senses"], 3);
     assert_eq!(sandbox.hypernyms("鋼琴 --lexicon 琴"), ["04 02"]);
 }

@@ -199,7 +199,7 @@ fn an_old_log_that_is_merged_into_an_unrelated_lexicon_adds_no_sense() {
 fn info_gives_an_old_lexicon_the_name_that_its_log_has() {
     let sandbox = released();
     let name = &sandbox.json("info")["wordnet"]["name"];
-    assert_ne!(name, "");
+    assert_ne!(name.as_str().unwrap(), "");
     assert_eq!(*name, sandbox.log()[0]["lexicon"]);
 }
 

@@ -71,11 +71,8 @@ fn every_fixture_opens_whole() {
     for folder in folders {
         let sandbox = Sandbox::with_bert(TABLE);
         sandbox.copy_workspace(&folder);
-        assert!(
-            column(&sandbox.json("near 啤酒 -n 4")["neighbours"], "word")
-                .iter()
-                .all(|word| TOPICS[0].contains(&word.as_str().unwrap()))
-        );
+        let near = column(&sandbox.json("near 啤酒 -n 4")["neighbours"], "word");
+        assert!(TOPICS[0].iter().all(|word| near.contains(&json!(word))));
         assert_eq!(sandbox.vectors("m")["酒"], [3.0, 4.0]);
         assert_eq!(
             sandbox.json("concordance 啤酒 -n 1")["lines"][0]["word"],

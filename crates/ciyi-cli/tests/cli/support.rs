@@ -198,12 +198,12 @@ impl Sandbox {
     }
 }
 
-/// One field of each object in an array.
+/// One field of each object in an array. Each must have it, or a lost field would pass for null.
 pub fn column(rows: &Value, key: &str) -> Vec<Value> {
     rows.as_array()
         .unwrap()
         .iter()
-        .map(|row| row[key].clone())
+        .map(|row| row.get(key).expect(key).clone())
         .collect()
 }
 

@@ -21,6 +21,20 @@ fn the_nearest_senses_are_one_for_each_other_lemma() {
 }
 
 #[test]
+fn the_nearest_sense_is_the_one_that_is_used_alike() {
+    let fixture = Fixture::new();
+    // Only the second sense of 箏 has the example of 口.
+    let rows = "zheng1,箏,Na,樂器,買<琴>了\nzheng2,箏,Na,嘴,張<口>\n";
+    let lexicon = fixture.lexicon(&format!("{TABLE}{rows}"));
+    let nearest = NearestSenses::new(&lexicon, &fixture.build(&lexicon).1).unwrap();
+    let [mouth, twin] = ["kou", "zheng2"].map(|id| sense(&lexicon, id));
+    assert_eq!(
+        nearest.nearest(&lexicon, &[mouth, twin], 1),
+        [[twin], [mouth]]
+    );
+}
+
+#[test]
 fn the_study_repeats_with_its_seed() {
     let fixture = Fixture::new();
     let lexicon = fixture.lexicon(&format!(
