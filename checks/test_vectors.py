@@ -73,9 +73,23 @@ def test_parquet_is_read_as_its_text_is(tmp_path: Path, corpus: Path, compressio
     assert stored(tmp_path / "parquet", parquet) == stored(tmp_path / "text", corpus)
 
 
+def write_analogies(vectors: KeyedVectors, path: Path) -> Path:
+    """Questions that gensim gets about half of. So small a model gets none of a public set."""
+    words = [word for word in vectors.index_to_key if word.isalpha()][:150]
+    lines = [": planted"]
+    for a, b, c in zip(words[::3], words[1::3], words[2::3], strict=True):
+        ranked = [word for word, _ in vectors.most_similar([b, c], [a], topn=10)]
+        lines += [f"{a} {b} {c} {d}" for d in (ranked[0], ranked[-1]) if d.isalpha()]
+    return slices.write_lines(path, lines)
+
+
 def test_scores_are_gensims(workspace: Path, corpus: Path, data: Path) -> None:
     train(workspace, corpus)
-    sets = [data / "benchmarks" / name for name in ("wordsim-240.txt", "ca8-morphological.txt")]
-    theirs = peer("gensim_score", workspace.with_suffix(".bin"), "word", *sets).json()
+    file = workspace.with_suffix(".bin")
+    vectors = KeyedVectors.load_word2vec_format(str(file), binary=True)
+    analogies = write_analogies(vectors, workspace.with_name("analogies.txt"))
+    sets = [data / "benchmarks" / "wordsim-240.txt", analogies]
+    theirs = peer("gensim_score", file, "word", *sets).json()
+    assert all(theirs)
     similarity, analogy = ciyi(workspace, "vectors", "eval", "word", *sets, "--json").json()
     assert [similarity["spearman"], analogy["cos_add"]] == pytest.approx(theirs, abs=1e-3)
