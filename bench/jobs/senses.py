@@ -6,15 +6,14 @@ whose build reuses the encoded sentences and fits everything again.
 
 import os
 import random
-import re
 import shutil
-from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 import cwn
+from held_out import HeldOut
 from process import RunError, ciyi
 from report import Row
 from setting import Setting
@@ -34,39 +33,23 @@ def rebuilt(setting: Setting, change: Callable[[cwn.Sense], cwn.Sense | None]) -
 
 
 def tag(setting: Setting) -> list[Row]:
-    chance, entries = random.Random(0), defaultdict(list)
-    for sense in cwn.senses(setting.data):
-        entries[sense["lemma"]].append(sense)
-    usable = {
-        sense["cwn_id"]: (texts, sense is senses[0])
-        for lemma, senses in entries.items()
-        for sense in senses
-        for texts in [[t for t in sense["examples"] if cwn.is_plain(t) and f"<{lemma}>" in t]]
-        if len(senses) > 1 and len(set(texts)) > 1
-    }
-    held = {key: chance.choice(usable[key][0]) for key in chance.sample(sorted(usable), 2000)}
-    # A sentence that serves several senses is taken from all of them.
-    gone = {re.sub("[<>]", "", text) for text in held.values()}
-
-    def without(sense: cwn.Sense) -> cwn.Sense:
-        kept = [text for text in sense["examples"] if re.sub("[<>]", "", text) not in gone]
-        return {**sense, "examples": kept}
-
-    workspace = rebuilt(setting, without)
-    marked = write_lines(setting.scratch / "marked.txt", held.values())
+    held = HeldOut(cwn.senses(setting.data), 2000)
+    workspace = rebuilt(setting, held.without)
+    marked = held.write(setting.scratch / "marked.txt")
     done = ciyi(workspace, "senses", "tag", marked, "--json")
     tags = [words[0] for words in done.json_lines()]
-    right = np.array([word["sense"] == key for word, key in zip(tags, held, strict=True)])
+    right = np.array(held.are_right(word["sense"] for word in tags))
     confidence = np.array([word["confidence"] for word in tags])
     bins = np.minimum(confidence * 10, 9).astype(int)
     error = np.abs(np.bincount(bins, right - confidence)).sum() / len(right)
-    first = np.mean([usable[key][1] for key in held])
-    scores = f"{right.mean():.3f} / {first:.3f} / {confidence.mean():.3f} / {error:.3f}"
-    measure = "right / first sense / mean confidence / calibration error"
 
-    plain = write_lines(setting.scratch / "plain.txt", sorted(gone))
+    plain = write_lines(setting.scratch / "plain.txt", sorted(held.texts))
     every_word = ciyi(workspace, "senses", "tag", plain, "--json", keep_output=False)
     embed = ciyi(workspace, "embed", marked, "--out", setting.scratch / "out.npy")
+
+    paper = np.mean(held.are_right(held.nearest_senses(workspace, setting.scratch / "cwn")))
+    scores = f"{right.mean():.3f} / {paper:.3f} / {confidence.mean():.3f} / {error:.3f}"
+    measure = "right / by the paper's distance / mean confidence / calibration error"
     return [
         Row("tag, 2,000 held-out examples", "", measure, done.side(scores), None),
         Row("tag, every word of them", "ciyi embed", "", every_word.side(), embed.side()),
