@@ -332,6 +332,12 @@ def test_the_report_is_tidy(page):
     assert not re.search(r"[<>]|110%", page.locator(".report").inner_text())
 
 
+def test_the_report_says_what_it_left_out(page, workspace):
+    left_out = ciyi(workspace, "relations", "eval", "--json").json()[0]["left_out"]["ranker"]
+    page.goto("/report")
+    expect(page.locator(".report .figure").first).to_contain_text(f"their words: {left_out}")
+
+
 def test_a_program_moves_a_link_once(server, workspace):
     def post(action, **fields):
         status, body = server.post("/api/decisions", {"action": action, "reviewer": "安", **fields})

@@ -7,6 +7,7 @@ pub mod best;
 mod choice;
 mod discover;
 mod eval;
+mod fitted;
 mod folds;
 mod gold;
 mod links;
@@ -21,7 +22,9 @@ mod weights;
 pub use best::{Doubt, Ranker, StoredRanker, Suggestions};
 pub use choice::rival_pairs;
 pub use discover::{CandidateSense, Discovery, Hypernym, MissingWord, missing_words};
-pub use eval::{Accuracy, Column, Confident, LinkEvaluation, MethodScore, Outcome, evaluate};
+pub use eval::{
+    Accuracy, Column, Confident, LeftOut, LinkEvaluation, MethodScore, Outcome, evaluate,
+};
 pub use gold::{Gold, GoldPair, read_pairs};
 pub use links::{Method, Pair, Ranking, Reason, Suggestion};
 pub use morphology::{Classical, Criterion, Morphology, Structure};
