@@ -1,6 +1,6 @@
 # docker build -t ciyi .
 # docker run -p 8720:8720 -v ciyi:/data ciyi serve --host 0.0.0.0 --port 8720
-FROM rust:1.95-bookworm AS build
+FROM rust:1.100-bookworm AS build
 WORKDIR /src
 COPY Cargo.toml Cargo.lock ./
 COPY crates crates

@@ -62,7 +62,7 @@ impl StageReporter for Bar {
         let now = bar.elapsed().as_secs();
         let take_turn = |due| (now >= due).then_some(now + NEXT_LINE);
         if next_line
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_turn)
+            .try_update(Ordering::Relaxed, Ordering::Relaxed, take_turn)
             .is_ok()
         {
             let left = HumanDuration(bar.eta());

@@ -44,7 +44,7 @@ impl Contents {
         synsets: Vec<Vec<SenseIndex>>,
         broken_links: Vec<BrokenLink>,
     ) -> Self {
-        let bytes = postcard::to_stdvec(&(&senses, &links, &synsets, &broken_links));
+        let bytes = postcard::to_vec(&(&senses, &links, &synsets, &broken_links));
         let lemmas: String = senses.iter().map(|sense| &*sense.lemma).collect();
         Self {
             about: About {

@@ -274,7 +274,7 @@ pub(crate) fn write(generation: &Generation, contents: &impl Serialize) -> Resul
 }
 
 fn write_file(generation: &Generation, file: &str, contents: &impl Serialize) -> Result<()> {
-    let bytes = postcard::to_stdvec(contents).expect("plain data");
+    let bytes = postcard::to_vec(contents).expect("plain data");
     TensorWriter::default()
         .add(TENSOR, &[bytes.len()], &bytes)
         .write(&generation.path(file))

@@ -2,7 +2,7 @@
 
 use ciyi::{Author, Error, Result};
 use constant_time_eq::constant_time_eq;
-use hmac::{Hmac, Mac};
+use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
 use super::Role;
@@ -63,16 +63,12 @@ fn checked(token: String) -> Result<String> {
 fn random() -> Result<String> {
     let mut bytes = [0; TOKEN_BYTES];
     getrandom::fill(&mut bytes).map_err(|e| Error::invalid(format!("{e}; give a --token")))?;
-    Ok(hex(&bytes))
+    Ok(hex::encode(bytes))
 }
 
 /// Nothing is stored, and yet a link outlasts a restart.
 fn derive(owner: &str, name: &str) -> String {
     let mac = Hmac::<Sha256>::new_from_slice(owner.as_bytes()).expect("HMAC takes any key");
     let mac = mac.chain_update("ciyi reviewer\n").chain_update(name);
-    hex(&mac.finalize().into_bytes()[..TOKEN_BYTES])
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&mac.finalize().into_bytes()[..TOKEN_BYTES])
 }

@@ -31,7 +31,6 @@ fn user_of_socket(local: SocketAddr, remote: SocketAddr) -> Option<u32> {
     use netlink_packet_sock_diag::constants::{AF_INET, AF_INET6, IPPROTO_TCP};
     use netlink_packet_sock_diag::inet::{ExtensionFlags, InetRequest, SocketId, StateFlags};
     use netlink_sys::Socket;
-    use netlink_sys::protocols::NETLINK_SOCK_DIAG;
 
     const ANY_COOKIE: [u8; 8] = [0xFF; 8];
     let mut request = NetlinkMessage::from(SockDiagMessage::InetRequest(InetRequest {
@@ -53,9 +52,9 @@ fn user_of_socket(local: SocketAddr, remote: SocketAddr) -> Option<u32> {
     let mut bytes = vec![0; request.buffer_len()];
     request.serialize(&mut bytes);
 
-    let kernel = Socket::new(NETLINK_SOCK_DIAG).ok()?;
+    let kernel = Socket::new(libc::NETLINK_SOCK_DIAG).ok()?;
     // The answer is there by the time that the request has been sent.
-    kernel.set_non_blocking(true).ok()?;
+    kernel.set_nonblocking(true).ok()?;
     kernel.send(&bytes, 0).ok()?;
     let (answer, _) = kernel.recv_from_full().ok()?;
     match NetlinkMessage::deserialize(&answer).ok()?.payload {
