@@ -34,7 +34,7 @@ impl Sketch {
                         .iter()
                         .fold(f32::MIN_POSITIVE, |top, x| top.max(x.abs()))
                         / 127.0;
-                    for (x, codes) in row.iter_mut().zip(codes.chunks_exact_mut(ROWS)) {
+                    for (x, codes) in row.iter_mut().zip(codes.as_chunks_mut::<ROWS>().0) {
                         codes[r] = (*x / scale + 0.5f32.copysign(*x)) as i8;
                         *x -= f32::from(codes[r]) * scale;
                     }

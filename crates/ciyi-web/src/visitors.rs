@@ -86,6 +86,7 @@ impl Queue {
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
     use std::future::poll_fn;
     use std::pin::Pin;
     use std::sync::mpsc;
@@ -106,7 +107,7 @@ mod tests {
         let mut running = Box::pin(queue.run(move || held.recv()));
         let mut leaving = Box::pin(queue.run(|| ()));
         assert!(is_pending(&mut running).await && is_pending(&mut leaving).await);
-        assert!(matches!(queue.run(|| ()).await, Err(Failure::Busy)));
+        assert_matches!(queue.run(|| ()).await, Err(Failure::Busy));
 
         drop(leaving);
         drop(running);
@@ -122,15 +123,15 @@ mod tests {
         let queue = Queue::new(1, 1, Duration::from_millis(1));
         let (_release, held) = mpsc::channel::<()>();
         let endless = queue.run(move || held.recv()).await;
-        assert!(matches!(endless, Err(Failure::TooSlow)));
-        assert!(matches!(queue.run(|| ()).await, Err(Failure::Busy)));
+        assert_matches!(endless, Err(Failure::TooSlow));
+        assert_matches!(queue.run(|| ()).await, Err(Failure::Busy));
     }
 
     #[tokio::test]
     async fn a_panic_fails_only_its_request() {
         let queue = Queue::new(1, 1, FOR_EVER);
         let failed = queue.run(|| panic!("a bug")).await;
-        assert!(matches!(failed, Err(Failure::Internal)));
+        assert_matches!(failed, Err(Failure::Internal));
         assert_eq!(queue.run(rayon::current_num_threads).await.unwrap(), 1);
     }
 

@@ -1,5 +1,7 @@
 //! What the rows hold.
 
+use std::assert_matches;
+
 use ciyi_base::{Error, Job, Stage, Steps};
 use ciyi_bert::{EmbedError, Passage, Precision};
 
@@ -155,13 +157,13 @@ fn a_span_without_tokens_names_its_passage() {
             spans: vec![span],
         };
         let error = encoder.embed(&[good, bad.clone(), bad], &Stage::default());
-        assert!(matches!(
+        assert_matches!(
             error,
             Err(EmbedError::EmptySpan {
                 passage: 1,
                 span: 0
             })
-        ));
+        );
     }
     assert!(encoder.has_tokens(" 龘") && !encoder.has_tokens(" \u{200b}\n"));
     assert!(encoder.embed(&[], &Stage::default()).unwrap().is_empty());
@@ -180,5 +182,5 @@ fn a_cancelled_job_stops() {
         }],
         &stage,
     );
-    assert!(matches!(error.map_err(Error::from), Err(Error::Cancelled)));
+    assert_matches!(error.map_err(Error::from), Err(Error::Cancelled));
 }

@@ -1,5 +1,7 @@
 //! No synset becomes a kind of itself.
 
+use std::assert_matches;
+
 use ciyi_base::Result;
 use ciyi_review::{Effect, Outcome, Standing};
 
@@ -57,7 +59,7 @@ fn a_dispute_that_gives_way_to_a_cycle_is_told() {
     let work = Workspace::new();
     work.say(by("A"), REJECT, "cart", "car");
     work.say(by("B"), ACCEPT, "cart", "car");
-    assert!(matches!(work.undo("A").effects[..], [Effect::Cyclic(_)]));
+    assert_matches!(work.undo("A").effects[..], [Effect::Cyclic(_)]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Moves, joins, settling, and verdicts on two words.
 
+use std::assert_matches;
+
 use ciyi_review::{Effect, IdPair, Proposal, Request, Standing};
 
 use crate::workspace::*;
@@ -55,7 +57,7 @@ fn rejecting_a_pair_that_waits_opens_a_dispute_of_its_own() {
     work.say(by("A"), ACCEPT, "football", "ball");
     work.say(by("B"), instead("football", "sport"), "football", "ball");
     let outcome = work.say(by("A"), REJECT, "football", "sport");
-    assert!(matches!(outcome.effects[..], [Effect::Disputed(_)]));
+    assert_matches!(outcome.effects[..], [Effect::Disputed(_)]);
 }
 
 #[test]

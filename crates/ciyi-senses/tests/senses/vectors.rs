@@ -1,5 +1,6 @@
 //! What a build stores, and how it recovers.
 
+use std::assert_matches;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -133,7 +134,7 @@ fn an_interrupted_build_resumes() {
     let interrupter = Interrupter(Arc::default(), fixture.slot.dir().join("contexts"));
     let job = interrupter.0.get_or_init(|| Job::new(interrupter.clone()));
     let stopped = fixture.try_build(&lexicon, job);
-    assert!(matches!(stopped, Err(Error::Cancelled)));
+    assert_matches!(stopped, Err(Error::Cancelled));
     assert!(SenseVectors::open(&fixture.slot, &lexicon).is_err());
 
     let (report, vectors) = fixture.build(&lexicon);
