@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use ciyi_base::{Error, IoContext, Result, map_file};
 use half::{bf16, f16};
@@ -33,6 +34,13 @@ pub struct Table {
     bytes: Range<usize>,
     /// The values of a 16-bit tensor, once they have been asked for as f32.
     widened: OnceLock<Vec<Weight>>,
+}
+
+/// Whether the weights in a model's folder were written after this time. A hub's id is no folder.
+pub fn written_after(folder: &Path, time: SystemTime) -> bool {
+    let file = folder.join("model.safetensors").metadata();
+    file.and_then(|file| file.modified())
+        .is_ok_and(|written| written > time)
 }
 
 impl Checkpoint {

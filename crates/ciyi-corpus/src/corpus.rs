@@ -30,6 +30,9 @@ pub struct Counts {
     pub invalid_lines: u64,
     /// The same for any two corpora with the same paragraphs, in any order.
     pub checksum: u64,
+    /// The same for any two with the same word tokens. It is 0 in a corpus of version 0.1.0.
+    #[serde(default)]
+    pub words_checksum: u64,
 }
 
 impl std::ops::AddAssign for Counts {
@@ -40,6 +43,7 @@ impl std::ops::AddAssign for Counts {
         self.duplicates += other.duplicates;
         self.invalid_lines += other.invalid_lines;
         self.checksum = self.checksum.wrapping_add(other.checksum);
+        self.words_checksum = self.words_checksum.wrapping_add(other.words_checksum);
     }
 }
 

@@ -102,7 +102,10 @@ pub(crate) fn learn_words(
     let words: Vec<_> = pairs.iter().map(spell).collect();
     drop(learner);
     drop(corpus);
-    (info.learned_words, info.counts.tokens) = (words.len(), writer.finish(&words)?.tokens);
+    let rewritten = writer.finish(&words)?;
+    info.learned_words = words.len();
+    info.counts.tokens = rewritten.tokens;
+    info.counts.words_checksum = rewritten.words_checksum;
     Ok(info)
 }
 

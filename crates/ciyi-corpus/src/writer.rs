@@ -137,7 +137,7 @@ impl Stream<'_> {
         self.tokens.push(None);
     }
 
-    /// Stores the tokens, and adds their number to `counts`.
+    /// Stores the tokens, and adds their number and checksum to `counts`.
     pub fn store(self, place: Place, mut counts: Counts) -> Result<()> {
         let (mut bytes, mut filters, mut chunks) = (Vec::new(), Vec::new(), Vec::new());
         let mut rest = &self.tokens[..];
@@ -155,6 +155,7 @@ impl Stream<'_> {
             for &(_, hash) in tokens.iter().flatten() {
                 let (cell, bits) = filter::probe(hash, cells.len());
                 cells[cell] |= bits;
+                counts.words_checksum = counts.words_checksum.wrapping_add(hash);
             }
             chunk.filter_offset = filters.len() as u64;
             chunk.filter_checksum = xxh3_64(bytemuck::cast_slice(&cells));

@@ -105,7 +105,8 @@ impl Desk {
         {
             job.warn(format!(
                 "the log of decisions is from an earlier ciyi, and some need a new look: {stale}; \
-                 see `ciyi relations stale`"
+                 see `ciyi relations stale{}`",
+                self.log.wordnet.flags()
             ));
         }
         Ok(())

@@ -300,9 +300,9 @@ pub(crate) fn is_edition<'a>(
 ) -> bool {
     let named: HashSet<_> = senses.filter(|sense| !sense.is_added()).collect();
     if named.is_empty() {
-        // Only new senses are named. Unless a lexicon was replaced, someone merged them on purpose.
-        let is_same_kind = name.is_empty() || name.starts_with(imported.identity());
-        return is_same_kind && imported.replaced().is_none();
+        // New senses show nothing of their lexicon, and only Chinese Wordnet's name says which it is.
+        let are_both_cwn = imported.identity() == "cwn" && name.starts_with("cwn");
+        return (name.is_empty() || are_both_cwn) && imported.replaced().is_none();
     }
     let kept = named.iter().filter(|sense| sense.find(imported).is_some());
     imported.replaced() != Some(name) && keeps_enough_ids(kept.count(), named.len())

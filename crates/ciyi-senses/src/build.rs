@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use ciyi_base::matrix::moments;
-use ciyi_base::{Draft, Job, Result, Slot, Stage, Steps, TensorWriter};
-use ciyi_bert::{Encoder, Passage};
+use ciyi_base::{Draft, Job, Manifest, Result, Slot, Stage, Steps, TensorWriter};
+use ciyi_bert::{Encoder, Passage, written_after};
 use ciyi_wordnet::{Lexicon, SenseIndex};
 use serde::Serialize;
 
@@ -53,8 +53,12 @@ pub fn build(
     model: &str,
     job: &Job,
 ) -> Result<Built> {
+    // A sampled fingerprint can miss an edit, so it vouches only for weights that are older.
+    let is_proven = |old: &Manifest<Meta>| {
+        old.meta.whole_fingerprint.is_some() || !written_after(Path::new(model), old.begun())
+    };
     let encoder_fingerprint = match slot.sound_manifest::<Meta>()? {
-        Some(old) if old.meta.is_of(encoder) => old.meta.encoder_fingerprint,
+        Some(old) if old.meta.is_of(encoder) && is_proven(&old) => old.meta.encoder_fingerprint,
         _ => encoder.fingerprint().into(),
     };
     let contexts = contexts(lexicon, encoder, &encoder_fingerprint);

@@ -4,7 +4,7 @@ use ciyi_base::{Error, Generation, Manifest, Result, Slot, message};
 use ciyi_corpus::{Corpus, CorpusInfo};
 
 use crate::Workspace;
-use crate::catalogue::{Kind, Source};
+use crate::catalogue::{Kind, Source, are_same_contents};
 use crate::workspace::{checked, prefixed, train_command};
 
 const UNNAMED: &str = "corpus";
@@ -24,7 +24,11 @@ pub(crate) fn contents_of(info: &CorpusInfo) -> String {
     let script = if info.keep_script { "-script" } else { "" };
     let tokens = if info.pretokenized { "-tokens" } else { "" };
     let counts = info.counts;
-    format!("{:x}-{}{script}{tokens}", counts.checksum, counts.tokens)
+    let text = format!("{:x}-{}{script}{tokens}", counts.checksum, counts.tokens);
+    match counts.words_checksum {
+        0 => text,
+        words => format!("{text}/{words:x}"),
+    }
 }
 
 fn open(generation: &Generation, manifest: Manifest<CorpusInfo>) -> Result<Corpus> {
@@ -131,8 +135,9 @@ impl Workspace {
 
     pub(crate) fn find_corpus(&self, name: &str, contents: &str) -> Result<Option<StoredCorpus>> {
         let slot = self.corpus_slot(name)?;
-        let has_contents =
-            |manifest: &Manifest<CorpusInfo>| contents_of(&manifest.meta) == contents;
+        let has_contents = |manifest: &Manifest<CorpusInfo>| {
+            are_same_contents(&contents_of(&manifest.meta), contents)
+        };
         let mut found = slot.manifest()?.filter(has_contents);
         if found.is_none() {
             found = slot.retained()?.into_iter().find(has_contents);

@@ -82,7 +82,7 @@ impl Workspace {
     /// The given model or, to make a blend again, the one that it was made from.
     fn model_to_blend(&self, given: Option<&str>, options: &BuildOptions) -> Result<String> {
         let old = self.entry(Kind::Model, "blend")?;
-        let old = old.as_ref().filter(|_| !options.defaults && !options.force);
+        let old = old.as_ref().filter(|_| !options.defaults);
         let blended = old.and_then(|old| old.provenance.source(Kind::Model));
         let name = given.or(blended.map(|source| source.name.as_str()));
         name.map_or_else(|| self.default_model(), |name| Ok(name.into()))

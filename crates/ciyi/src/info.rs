@@ -87,9 +87,7 @@ impl Workspace {
             next: Vec::new(),
         };
         for name in self.lexicon_folders()? {
-            if let Err(lost) = self.lexicon_folder(&name)?.desk().whole_log() {
-                job.warn(lost.to_string());
-            }
+            self.warn_of_loose_ends(&name, job)?;
         }
         if let Some(lexicon) = lexicon {
             if info.status(Kind::Lexicon, &lexicon.name).is_some() {
@@ -100,6 +98,29 @@ impl Workspace {
         }
         info.next = vec![self.next_for_words(&info), info.next_for_senses()];
         Ok(info)
+    }
+
+    /// Tells what a lexicon's folder has, or has lost, that no entry shows.
+    fn warn_of_loose_ends(&self, name: &str, job: &Job) -> Result<()> {
+        let folder = self.lexicon_folder(name)?;
+        let desk = folder.desk();
+        if let Err(lost) = desk.whole_log() {
+            job.warn(lost.to_string());
+        } else if !folder.wordnet_slot().is_filled() && desk.log_path().exists() {
+            job.warn(format!(
+                "the lexicon \"{name}\" is not here, but its decisions are, in {}; they apply \
+                 when it is imported under that name",
+                desk.log_path().display()
+            ));
+        }
+        if self.has_unfinished_senses(name) {
+            job.warn(format!(
+                "a build of sense vectors is unfinished; go on with `{}`, or free its space with \
+                 `ciyi remove senses {name}`",
+                folder.senses_slot().rebuild()
+            ));
+        }
+        Ok(())
     }
 
     fn statuses(&self, job: &Job) -> Result<Vec<Status>> {

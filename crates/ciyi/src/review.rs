@@ -40,7 +40,8 @@ impl Workspace {
     ) -> Result<Vec<Edit>> {
         if let held @ 1.. = review.unsettled().count() {
             job.warn(format!(
-                "links held back as disputed or cyclic: {held}; see `ciyi relations log --unsettled`"
+                "links held back as disputed or cyclic: {held}; see `ciyi relations log --unsettled{}`",
+self.needed_lexicon_flag()
             ));
         }
         let mut unreviewed = Vec::new();

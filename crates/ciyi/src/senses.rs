@@ -97,6 +97,12 @@ impl Workspace {
         Ok(built.report)
     }
 
+    /// Whether the first build of a lexicon's sense vectors was stopped.
+    pub(crate) fn has_unfinished_senses(&self, lexicon: &str) -> bool {
+        let slot = self.slot(Kind::Senses, lexicon);
+        slot.is_ok_and(|slot| !slot.is_filled() && unfinished(&slot).exists())
+    }
+
     /// The senses that people have added or reworded since the vectors were built.
     pub fn outdated_senses(&self, review: &Review) -> Result<Vec<SenseIndex>> {
         let manifest = self.senses_slot()?.manifest()?;

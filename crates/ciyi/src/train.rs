@@ -1,5 +1,6 @@
 //! From raw text to word, character and pinyin models.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use ciyi_base::{Draft, Error, Job, ReadOptions, Result, Transaction};
@@ -220,8 +221,9 @@ impl Run<'_> {
 
     /// Whether a corpus was read from the files that are read now. A pipe's name says nothing.
     fn has_same_files(&self, old: &CorpusInfo) -> bool {
-        let paths = self.inputs.iter().map(|input| &input.path);
-        self.inputs.iter().all(|input| input.stamp.is_some()) && paths.eq(&old.sources)
+        let paths: BTreeSet<_> = self.inputs.iter().map(|input| &input.path).collect();
+        let are_files = self.inputs.iter().all(|input| input.stamp.is_some());
+        are_files && paths == old.sources.iter().collect()
     }
 
     /// Whether the two are one corpus: the same text, or the same files, perhaps since edited.
@@ -298,11 +300,12 @@ impl Run<'_> {
         let Some(OldModel { entry, corpus }) = &target.old else {
             return Ok(());
         };
-        if !corpus
-            .as_ref()
-            .is_some_and(|old| self.is_same_corpus(old, new))
-        {
+        let Some(old) = corpus.as_ref().filter(|old| self.is_same_corpus(old, new)) else {
             return Err(crate::models::from_elsewhere(&target.name));
+        };
+        // A file that has lost so much was as likely overwritten as edited.
+        if new.counts.characters < old.counts.characters / 2 {
+            return entry.require_cheap_to_lose("from over twice as much text");
         }
         match is_cut_alike && entry.has_settings(&target.settings) {
             true => Ok(()),

@@ -157,7 +157,7 @@ impl Discover {
         let linker = workspace.linker(job)?;
         out.print_each(&linker.discover(&corpus, &self.words, job)?, |found| {
             let words = found.iter().map(|word| describe(linker.lexicon(), word));
-            words.collect::<String>() + HOW_TO_ADD
+            words.collect::<String>() + HOW_TO_ADD + &workspace.needed_lexicon_flag()
         })
     }
 }

@@ -152,6 +152,7 @@ pub fn write_sheet(
     let mut output = context.out.file(path, force)?;
     output.put(&ciyi::review_sheet(lexicon, cards))?;
     output.finish()?;
+    let flag = context.workspace.needed_lexicon_flag();
     context
         .out
         .print(&json!({ "suggestions": cards.len() }), |_| {
@@ -160,7 +161,7 @@ pub fn write_sheet(
             }
             format!(
                 "Rows written: {}\nIn the first column, write accept, reject, not-a-kind or \
-                 synonyms. Then run: ciyi relations import {path:?}",
+                 synonyms. Then run: ciyi relations import {path:?}{flag}",
                 count(cards.len())
             )
         })

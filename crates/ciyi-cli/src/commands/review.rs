@@ -52,8 +52,10 @@ impl AuthorArgs {
             (_, true) => "Would log",
             (_, false) => "Logged",
         };
+        let flag = context.workspace.needed_lexicon_flag();
+        let redo = format!("To bring it back: ciyi relations redo{flag}");
         let advice = match request {
-            Request::Undo(_) if !self.dry_run => Some("To bring it back: ciyi relations redo"),
+            Request::Undo(_) if !self.dry_run => Some(redo.as_str()),
             Request::Define(_) if outcome.effects.iter().any(removes_examples) => {
                 Some("--example replaces all of a sense's examples; --add-example keeps them.")
             }

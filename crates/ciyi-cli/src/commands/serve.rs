@@ -1,5 +1,7 @@
 //! `serve` and `demo`.
 
+use std::net::IpAddr;
+
 use ciyi::Result;
 use ciyi_web::{Options, Private, Server};
 use clap::Args;
@@ -36,6 +38,19 @@ impl Serve {
             public,
             reviewers,
         } = self;
+        if !context.workspace.needed_lexicon_flag().is_empty() {
+            // For its error, if the name is mistyped.
+            context.workspace.desk()?;
+        }
+        if host
+            .trim_matches(['[', ']'])
+            .parse()
+            .is_ok_and(|ip: IpAddr| ip.is_unspecified())
+        {
+            note(
+                "In a link for another machine, put this one's name or address in the place of 127.0.0.1.",
+            );
+        }
         let server = Server::bind(
             context.workspace.clone(),
             Options {

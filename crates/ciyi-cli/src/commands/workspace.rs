@@ -85,7 +85,7 @@ pub fn info(
 
 fn describe_info(info: &Info) -> String {
     let entries = match info.entries.is_empty() {
-        true => "It holds nothing yet.\n".into(),
+        true => "Its catalogue is empty.\n".into(),
         false => table(
             &["kind", "name", "holds>", "size>", "", "from"],
             info.entries.iter().map(entry_row),

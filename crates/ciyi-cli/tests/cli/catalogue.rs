@@ -324,3 +324,46 @@ fn removing_a_lexicon_takes_its_sense_vectors_and_leaves_its_decisions() {
     sandbox.ok("wordnet import table.csv");
     assert_eq!(sandbox.hypernyms("鋼琴"), ["04 02"]);
 }
+
+#[test]
+fn a_model_keeps_its_cut_when_another_has_as_many_tokens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", corpus() + "研究生命\n");
+    sandbox.write("first.dict", "研究生 100000000\n");
+    sandbox.write("second.dict", "生命 100000000\n");
+    let train = |args: &str| sandbox.json(&format!("train a.txt --no-new-words {args} {SMALL}"));
+    let first = train("--unit word --user-dict first.dict");
+    let second = train("--unit char --user-dict second.dict");
+    let tokens = |trained: &Value| trained["corpus"]["tokens"].as_u64().unwrap();
+    assert_eq!(tokens(&first), tokens(&second));
+    assert_eq!(sandbox.entry("model", "word")["stale"], true);
+    sandbox.ok("concordance 研究生 -m word");
+    sandbox.ok("concordance 生命 -m char");
+}
+
+#[test]
+fn the_order_of_the_files_does_not_matter_to_the_settings() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", corpus());
+    sandbox.write("b.txt", corpus().replace("啤酒", "红茶"));
+    sandbox.train("a.txt b.txt --unit word");
+    let settings = sandbox.entry("model", "word")["settings"].clone();
+    sandbox.ok("train b.txt a.txt --unit word");
+    assert_eq!(sandbox.entry("model", "word")["settings"], settings);
+}
+
+#[test]
+fn a_costly_model_outlasts_the_overwriting_of_its_file() {
+    let sandbox = Sandbox::new();
+    let text = corpus();
+    sandbox.write("a.txt", &text);
+    sandbox.train("a.txt --unit word");
+    sandbox.took_minutes("models/word");
+    let lines: Vec<_> = text.lines().collect();
+    sandbox.write("a.txt", lines[..lines.len() / 4].join("\n"));
+    sandbox.fails(
+        "train a.txt --unit word",
+        &["twice as much text", "--force"],
+    );
+    sandbox.ok("train a.txt --unit word --force");
+}

@@ -81,6 +81,11 @@ fn advice_that_changes_something_names_its_lexicon() {
     sandbox.ok("wordnet import table.csv --name copy");
     sandbox.ok("senses build --model bert --lexicon copy");
     sandbox.ok("relations accept 04 02 --lexicon copy");
+    for command in ["relations undo", "relations suggest --sheet sheet.csv"] {
+        let said = sandbox.ok(&format!("{command} --lexicon copy"));
+        assert!(said.trim_end().ends_with(" --lexicon copy"), "{said}");
+    }
+    sandbox.fails("serve --lexicon kopy", &["no lexicon \"kopy\""]);
     sandbox.write("table.csv", TABLE.replace("木琴", "鐵琴"));
     sandbox.ok("wordnet import table.csv --name copy");
     sandbox.write("lines.txt", "她從小學<琴>。\n");
@@ -91,6 +96,24 @@ fn advice_that_changes_something_names_its_lexicon() {
     sandbox.write("workspace/lexicons/copy/review.sqlite", "");
     let advice = "`ciyi relations restore --lexicon copy`";
     sandbox.fails("relations log --lexicon copy", &[advice]);
+}
+
+#[test]
+fn a_new_sense_stays_out_of_another_lexicon() {
+    let sandbox = imported();
+    sandbox.ok("wordnet define 風琴 --definition 一種琴。");
+    sandbox.ok("relations log --export log.jsonl");
+    sandbox.write("other.csv", table(3));
+    sandbox.ok("wordnet import other.csv --name other");
+    sandbox.ok("relations import log.jsonl --lexicon other");
+    sandbox.fails("wordnet show 風琴 --lexicon other", &["does not have"]);
+
+    sandbox.ok("remove lexicon --force");
+    assert!(sandbox.warnings("info").contains("its decisions are"));
+    sandbox.ok("wordnet import other.csv --name wordnet");
+    sandbox.fails("wordnet show 風琴", &["does not have"]);
+    sandbox.ok("wordnet import table.csv --force");
+    sandbox.ok("wordnet show 風琴");
 }
 
 #[test]

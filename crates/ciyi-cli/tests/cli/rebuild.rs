@@ -14,7 +14,7 @@ fn senses_are_stale(sandbox: &Sandbox) -> bool {
 }
 
 /// Changes one weight, where a sample from the middle of each tensor does not look.
-fn edit_a_weight(sandbox: &Sandbox) {
+pub fn edit_a_weight(sandbox: &Sandbox) {
     let mut bytes = sandbox.read("bert/model.safetensors");
     let header = u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize;
     let tensors: serde_json::Value = serde_json::from_slice(&bytes[8..][..header]).unwrap();
@@ -148,6 +148,22 @@ fn one_edited_weight_is_noticed_by_all_that_was_made_with_it() {
 }
 
 #[test]
+fn a_first_build_that_was_stopped_is_shown_and_can_be_removed() {
+    for removal in ["remove senses", "remove lexicon --force"] {
+        let sandbox = built();
+        fs::remove_file(sandbox.path("workspace/senses/current.json")).unwrap();
+        sandbox.write(
+            "workspace/senses/unfinished.json",
+            r#"{"precision": "f32"}"#,
+        );
+        assert!(sandbox.warnings("info").contains("unfinished"));
+        sandbox.ok(removal);
+        assert_eq!(sandbox.files("workspace/senses"), ["workspace/senses/lock"]);
+        assert!(!sandbox.warnings("info").contains("unfinished"));
+    }
+}
+
+#[test]
 fn a_blend_keeps_its_model_and_that_ones_corpus() {
     let sandbox = Sandbox::with_bert(&corpus());
     sandbox.write("a.txt", corpus());
@@ -156,6 +172,7 @@ fn a_blend_keeps_its_model_and_that_ones_corpus() {
     sandbox.ok(&format!("train a.txt --unit word --name news {SMALL}"));
     sandbox.ok("vectors blend news-word --model bert");
     assert_eq!(sandbox.json("vectors blend")["model"], "news-word");
+    assert_eq!(sandbox.json("vectors blend --force")["model"], "news-word");
     sandbox.ok("concordance 啤酒 -m blend");
     sandbox.fails("remove model news-word", &["used by the model \"blend\""]);
     sandbox.took_minutes("models/blend");

@@ -5,10 +5,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use serde_json::json;
 
 use crate::faults::full;
+use crate::rebuild::edit_a_weight;
 use crate::support::{Sandbox, TOPICS, column, corpus};
 use crate::wordnet::{TABLE, built};
 
@@ -76,7 +78,7 @@ fn every_fixture_opens_whole() {
         .collect();
     assert!(!folders.is_empty());
     for folder in folders {
-        let sandbox = Sandbox::with_bert(TABLE);
+        let sandbox = with_old_bert();
         sandbox.copy_workspace(&folder);
         let near = column(&sandbox.json("near 啤酒 -n 4")["neighbours"], "word");
         assert!(TOPICS[0].iter().all(|word| near.contains(&json!(word))));
@@ -123,8 +125,18 @@ fn every_fixture_opens_whole() {
     }
 }
 
-fn released() -> Sandbox {
+/// With the BERT that made the fixtures, as old as it was then.
+fn with_old_bert() -> Sandbox {
     let sandbox = Sandbox::with_bert(TABLE);
+    let weights = fs::File::options()
+        .write(true)
+        .open(sandbox.path("bert/model.safetensors"));
+    weights.unwrap().set_modified(UNIX_EPOCH).unwrap();
+    sandbox
+}
+
+fn released() -> Sandbox {
+    let sandbox = with_old_bert();
     sandbox.copy_workspace(&fixtures().join("0.1.0"));
     sandbox
 }
@@ -171,6 +183,16 @@ fn the_released_workspace_has_a_catalogue_without_being_written_to() {
 }
 
 #[test]
+fn released_sense_vectors_are_not_taken_for_those_of_an_edited_bert() {
+    let sandbox = released();
+    edit_a_weight(&sandbox);
+    let changes = sandbox.entry("senses", "wordnet")["changes"].to_string();
+    assert!(changes.contains("may have changed"), "{changes}");
+    assert_eq!(sandbox.json("senses build")["reused"], 0);
+    assert_eq!(sandbox.entry("senses", "wordnet")["stale"], false);
+}
+
+#[test]
 fn a_released_model_keeps_its_corpus() {
     let sandbox = released();
     sandbox.write("b.txt", corpus().replace("啤酒", "红茶"));
@@ -187,7 +209,7 @@ fn a_released_model_keeps_its_corpus() {
 
 #[test]
 fn a_stored_catalogue_keeps_its_sources_and_lexicons() {
-    let sandbox = Sandbox::with_bert(TABLE);
+    let sandbox = with_old_bert();
     sandbox.copy_workspace(&fixtures().join("catalogue"));
     let senses = sandbox.entry("senses", "wordnet");
     assert_eq!(

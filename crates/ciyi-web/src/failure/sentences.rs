@@ -46,13 +46,13 @@ impl Failure {
             ),
             Self::Library(Error::Missing(_)) => l.t(
                 "something that this needs is not here; check the request, or tell the server's owner",
-                "找不到所需的内容，请检查输入或联系服务器的所有者",
-                "找不到所需的內容，請檢查輸入或聯絡伺服器的擁有者",
+                "找不到所需的内容，请检查输入或联系服务器的管理员",
+                "找不到所需的內容，請檢查輸入或聯絡伺服器的管理員",
             ),
             Self::Library(_) | Self::Internal => l.t(
                 "the server could not answer; tell its owner",
-                "服务器出了故障，请联系它的所有者",
-                "伺服器發生故障，請聯絡它的擁有者",
+                "服务器出了故障，请联系它的管理员",
+                "伺服器發生故障，請聯絡它的管理員",
             ),
             Self::NoSuchPage => l.t(
                 "there is no such page; check the address",
@@ -91,28 +91,28 @@ impl Failure {
             ),
             Self::NotSignedIn(Lack::NoToken) => l.t(
                 "this needs the server's token; ask its owner for the link",
-                "查看这里需要令牌，请向服务器的所有者索取链接",
-                "查看這裡需要權杖，請向伺服器的擁有者索取連結",
+                "查看这里需要令牌，请向服务器的管理员索取链接",
+                "查看這裡需要權杖，請向伺服器的管理員索取連結",
             ),
             Self::NotSignedIn(Lack::WrongToken) => l.t(
                 "this token is wrong or no longer holds; ask the server's owner for a new link",
-                "令牌有误或已失效，请向服务器的所有者索取新的链接",
-                "權杖有誤或已失效，請向伺服器的擁有者索取新的連結",
+                "令牌有误或已失效，请向服务器的管理员索取新的链接",
+                "權杖有誤或已失效，請向伺服器的管理員索取新的連結",
             ),
             Self::NotSignedIn(Lack::NotDirect) => l.t(
                 "through a proxy, from another user or in HTTP/1.0, this needs the server's token; its owner adds the ?token=… that `ciyi serve` printed",
-                "经由代理、来自其他用户或使用 HTTP/1.0 的请求需要令牌；所有者请在网址后加上 `ciyi serve` 显示的 ?token=…",
-                "經由代理、來自其他使用者或使用 HTTP/1.0 的請求需要權杖；擁有者請在網址後加上 `ciyi serve` 顯示的 ?token=…",
+                "经由代理、来自其他用户或使用 HTTP/1.0 的请求需要令牌；管理员请在网址后加上 `ciyi serve` 显示的 ?token=…",
+                "經由代理、來自其他使用者或使用 HTTP/1.0 的請求需要權杖；管理員請在網址後加上 `ciyi serve` 顯示的 ?token=…",
             ),
             Self::OwnerOnly => l.t(
                 "a reviewer's link does not allow this; ask the server's owner",
-                "审核人的链接没有这项权限，请联系服务器的所有者",
-                "審核人的連結沒有這項權限，請聯絡伺服器的擁有者",
+                "审核人的链接没有这项权限，请联系服务器的管理员",
+                "審核人的連結沒有這項權限，請聯絡伺服器的管理員",
             ),
             Self::ForeignHost => l.t(
                 "this server is not open under this host name; its owner adds the ?token=… that `ciyi serve` printed, or lets visitors in with `--token`",
-                "服务器未在这个主机名下开放；所有者请在网址后加上 `ciyi serve` 显示的 ?token=…，或用 `--token` 向访客开放",
-                "伺服器未在這個主機名稱下開放；擁有者請在網址後加上 `ciyi serve` 顯示的 ?token=…，或用 `--token` 向訪客開放",
+                "服务器未在这个主机名下开放；管理员请在网址后加上 `ciyi serve` 显示的 ?token=…，或用 `--token` 向访客开放",
+                "伺服器未在這個主機名稱下開放；管理員請在網址後加上 `ciyi serve` 顯示的 ?token=…，或用 `--token` 向訪客開放",
             ),
             Self::ForeignOrigin => l.t(
                 "this server answers only its own pages; have any proxy pass the Host header on",

@@ -38,7 +38,7 @@ pub(super) fn state(app: &App, l: Language) -> Markup {
                     (l.t("To update the vectors, run ", "要更新向量，请运行 ", "要更新向量，請執行 "))
                     (command(app, "ciyi senses build"))
                 } @else {
-                    (l.t("The server's owner can update the vectors.", "服务器的所有者可以更新向量。", "伺服器的擁有者可以更新向量。"))
+                    (l.t("The server's owner can update the vectors.", "服务器的管理员可以更新向量。", "伺服器的管理員可以更新向量。"))
                 }
             }
         }
@@ -58,7 +58,7 @@ pub(super) fn choice(app: &App, l: Language) -> Option<Markup> {
             p { (l.t("This workspace has several. Start the server again with one of them:", "这个工作区有多个词库，请指定其中一个，重新启动服务器：", "這個工作區有多個詞庫，請指定其中一個，重新啟動伺服器：")) }
             @for name in names { p { code { "ciyi serve --lexicon " (name) } } }
         } @else {
-            p { (l.t("This server has several. Ask its owner to choose one.", "这台服务器有多个词库，请联系它的所有者选择一个。", "這台伺服器有多個詞庫，請聯絡它的擁有者選擇一個。")) }
+            p { (l.t("This server has several. Ask its owner to choose one.", "这台服务器有多个词库，请联系它的管理员选择一个。", "這台伺服器有多個詞庫，請聯絡它的管理員選擇一個。")) }
         }
     };
     Some(notice(heading, body))

@@ -58,7 +58,7 @@ pub(super) fn section(app: &App, view: &View, words: &[String], l: Language) -> 
         .unwrap_or_default();
     html! {
         section #senses {
-            h2 { (l.t("Senses", "义项", "義項")) " " small { (lexicon.label()) } }
+            h2 { (l.t("Senses", "义项", "義項")) " " small { (lexicon.label().trim_start_matches("the table ")) } }
             @if let ([word], true) = (words, can_edit) {
                 @let (path, label) = match senses.first() {
                     Some(_) => ("/define", l.t("Add a sense", "添加义项", "新增義項")),

@@ -1,5 +1,7 @@
 //! Reading the catalogue's entries from their manifests.
 
+use std::time::SystemTime;
+
 use ciyi_base::{Error, Manifest, Result, Slot};
 use ciyi_corpus::CorpusInfo;
 use ciyi_vectors::{ModelInfo, Origin, Settings};
@@ -42,6 +44,8 @@ pub struct Entry {
     #[serde(skip)]
     pub(crate) contents: String,
     #[serde(skip)]
+    pub(crate) begun: SystemTime,
+    #[serde(skip)]
     pub(crate) slot: Slot,
 }
 
@@ -65,9 +69,14 @@ impl Entry {
 
     /// Refuses to let it make way for one with other settings, if it took minutes to make.
     pub(crate) fn require_cheap(&self) -> Result<()> {
+        self.require_cheap_to_lose("with other settings")
+    }
+
+    /// The same, for any way in which it differs from its successor.
+    pub(crate) fn require_cheap_to_lose(&self, difference: &str) -> Result<()> {
         if self.is_costly() {
             return Err(Error::invalid(format!(
-                "{} took minutes to make, with other settings; go on with --force",
+                "{} took minutes to make, {difference}; go on with --force",
                 self.describe()
             )));
         }
@@ -242,6 +251,7 @@ impl Reader<'_> {
             name: self.name.into(),
             items: described.items,
             seconds: manifest.seconds,
+            begun: manifest.begun(),
             provenance: Provenance::recorded(&manifest).unwrap_or(described.implied),
             generation: manifest.generation,
             contents: described.contents,

@@ -8,6 +8,7 @@ mod stale;
 
 pub(crate) use entry::DICTIONARY;
 pub use entry::Entry;
+pub(crate) use provenance::are_same_contents;
 pub use provenance::{Input, Kind, Provenance, Source};
 pub use remove::Removed;
 pub use stale::Status;

@@ -118,6 +118,15 @@ impl Provenance {
     }
 }
 
+/// Whether an entry holds what a [`Source`] recorded. What follows a slash is a finer check, which
+/// version 0.1.0 did not record.
+pub(crate) fn are_same_contents(held: &str, recorded: &str) -> bool {
+    held == recorded
+        || held
+            .split_once('/')
+            .is_some_and(|(coarse, _)| coarse == recorded)
+}
+
 /// One generation of an entry, from which another entry was made.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {

@@ -32,7 +32,7 @@ impl Workspace {
         let name = self.name_to_remove(kind, name)?;
         // The locks come before the checks, so that what is checked is what goes.
         let mut drafts = vec![(kind, self.slot(kind, &name)?.begin(job)?)];
-        if kind == Kind::Lexicon && self.names(Kind::Senses)?.contains(&name) {
+        if kind == Kind::Lexicon && self.removable(Kind::Senses)?.contains(&name) {
             drafts.insert(
                 0,
                 (Kind::Senses, self.slot(Kind::Senses, &name)?.begin(job)?),
@@ -57,8 +57,18 @@ impl Workspace {
         Ok(removed)
     }
 
+    /// The names of the entries of a kind, and of the builds that were stopped halfway.
+    fn removable(&self, kind: Kind) -> Result<Vec<String>> {
+        let mut names = self.names(kind)?;
+        if kind == Kind::Senses {
+            let lexicons = self.lexicon_folders()?.into_iter();
+            names.extend(lexicons.filter(|name| self.has_unfinished_senses(name)));
+        }
+        Ok(names)
+    }
+
     fn name_to_remove(&self, kind: Kind, given: Option<&str>) -> Result<String> {
-        let names = self.names(kind)?;
+        let names = self.removable(kind)?;
         let wanted = match (kind, given) {
             (Kind::Corpus, Some(given)) if !names.iter().any(|name| name == given) => {
                 Some(corpus_name(Some(given)))

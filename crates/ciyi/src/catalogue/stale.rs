@@ -1,10 +1,13 @@
 //! Which entries no longer match what they were made from.
 
+use std::path::Path;
+
 use ciyi_base::Result;
+use ciyi_bert::written_after;
 use serde::Serialize;
 
 use super::entry::Entry;
-use super::provenance::{Kind, Source};
+use super::provenance::{Kind, Source, are_same_contents};
 use crate::Workspace;
 
 /// An entry, and how it stands now.
@@ -32,6 +35,13 @@ impl Workspace {
         let inputs = entry.provenance.inputs.iter();
         let changed = inputs.filter(|input| input.has_changed());
         changes.extend(changed.map(|input| format!("{} has changed", input.path)));
+        // Version 0.1.0 recorded neither the BERT's stamp nor all of its weights.
+        if entry.provenance.weights.is_none()
+            && let Some(bert) = entry.provenance.encoder()
+            && written_after(Path::new(bert), entry.begun)
+        {
+            changes.push(format!("{bert} is newer, and may have changed"));
+        }
         if entry.kind == Kind::Senses
             && !source_has_changed
             && let Ok(count @ 1..) = self.count_outdated_senses(&entry.name)
@@ -54,7 +64,7 @@ impl Workspace {
     fn change_in(&self, source: &Source) -> Result<Option<String>> {
         let name = source.kind.describe(&source.name);
         Ok(match self.entry(source.kind, &source.name)? {
-            Some(now) if now.contents == source.contents => None,
+            Some(now) if are_same_contents(&now.contents, &source.contents) => None,
             Some(_) if source.kind == Kind::Model => Some(format!("{name} has been made again")),
             Some(_) if source.kind == Kind::Corpus => {
                 let kept = self.find_corpus(&source.name, &source.contents)?;
@@ -65,7 +75,7 @@ impl Workspace {
                     )
                 });
                 Some(format!(
-                    "{name} has another text now{}",
+                    "{name} has another text or cut now{}",
                     kept.unwrap_or_default()
                 ))
             }

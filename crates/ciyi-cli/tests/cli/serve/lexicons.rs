@@ -127,7 +127,4 @@ fn with_no_lexicon_chosen_pages_tell_the_owner_how_to_choose() {
     assert!(for_visitors.contains("Ask its owner") && !for_visitors.contains("second"));
     let private = Server::start(&sandbox, &format!("--token {TOKEN}"));
     assert_eq!(private.get("/review").status, 401);
-
-    let mistyped = Server::start(&sandbox, "--lexicon frist");
-    assert!(page(&mistyped, "/?q=啤酒").contains("choose one of first, second"));
 }

@@ -187,7 +187,7 @@ fn progress(review: &Review, queue: &Queue, place: &Place, l: Language) -> Marku
             span { (l.t("Judged: ", "已审：", "已審：")) strong { (thousands(judged as u64)) } }
             span { (l.t("In this queue: ", "队列中：", "佇列中：")) (thousands(left as u64)) }
             @if queue.passed > 0 {
-                a href=(place.start().url()) { (l.t("Back to those passed: ", "回到已经过的：", "回到已經過的：")) (queue.passed) }
+                a href=(place.start().url()) { (l.t("Back to those passed: ", "回到已跳过的：", "回到已略過的：")) (queue.passed) }
             }
         }
     }
