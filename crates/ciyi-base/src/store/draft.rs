@@ -172,7 +172,7 @@ fn remove_file(path: &Path) -> Result<()> {
     }
 }
 
-fn sync_file(path: &Path) -> Result<()> {
+pub(super) fn sync_file(path: &Path) -> Result<()> {
     let file = File::options().write(true).open(path);
     file.and_then(|file| file.sync_all()).at(path)
 }

@@ -2,13 +2,14 @@
 //!
 //! Each slot is first given a `next.json`, which names a marker file and counts only once that file
 //! is gone. Removing the marker so commits them all, and whoever next holds a slot's lock puts its
-//! `next.json` in place.
+//! `next.json` in place. The marker lists the slots, so that one which a killed writer left can go
+//! once it holds nothing back.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::draft::{Draft, Locked, sync_folder};
+use super::draft::{Draft, Locked, sync_file, sync_folder};
 use super::slot::{CURRENT, Generation, NEXT, Slot};
 use crate::{IoContext, Job, Result};
 
@@ -38,6 +39,7 @@ impl Transaction {
 
     /// Makes its drafts current. Each must have been committed.
     pub fn commit(self) -> Result<()> {
+        self.sweep_markers();
         let marker = self.prepare()?;
         fs::remove_file(&marker).at(&marker)?;
         sync_folder(&self.folder())
@@ -46,8 +48,15 @@ impl Transaction {
     /// Does all but remove the marker, whose path it returns.
     fn prepare(&self) -> Result<PathBuf> {
         let marker = self.folder().join(self.name());
-        File::create(&marker).at(&marker)?;
-        sync_folder(&self.folder())?;
+        let folder = self.folder();
+        let line = |member: &Member| {
+            let dir = member.generation.slot().dir();
+            format!("{}\n", dir.strip_prefix(&folder).unwrap_or(dir).display())
+        };
+        let slots: String = self.members.iter().map(line).collect();
+        fs::write(&marker, slots).at(&marker)?;
+        sync_file(&marker)?;
+        sync_folder(&folder)?;
         for Member { generation, .. } in &self.members {
             let manifest = generation.path(CURRENT);
             let dir = generation.slot().dir();
@@ -57,8 +66,29 @@ impl Transaction {
         Ok(marker)
     }
 
+    /// Removes the markers of earlier writers of the first slot, whose lock this one has now.
+    fn sweep_markers(&self) {
+        let folder = self.folder();
+        let prefix = self.prefix();
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let markers =
+            entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
+        let waits = |slot: &str| folder.join(slot).join(NEXT).try_exists().unwrap_or(true);
+        for marker in markers.map(|entry| entry.path()) {
+            if fs::read_to_string(&marker).is_ok_and(|slots| !slots.lines().any(waits)) {
+                let _ = fs::remove_file(marker);
+            }
+        }
+    }
+
+    /// How the marker's name begins for any transaction with this first slot.
+    fn prefix(&self) -> String {
+        let slot = self.members[0].generation.slot().dir().file_name();
+        format!(".transaction-{}@", slot.unwrap_or_default().display())
+    }
+
     fn name(&self) -> String {
-        format!(".transaction-{}", self.members[0].generation.name())
+        self.prefix() + self.members[0].generation.name()
     }
 
     fn folder(&self) -> PathBuf {
@@ -133,6 +163,33 @@ mod tests {
         killed("half in place", 2);
         drop(transaction);
         killed("done", 2);
+    }
+
+    #[test]
+    fn a_killed_writers_marker_goes_once_no_slot_waits_for_it() {
+        let dir = tempfile::tempdir().unwrap();
+        let live = dir.path().join("live");
+        staged(&live, 1).commit().unwrap();
+        let transaction = staged(&live, 2);
+        let name = transaction
+            .prepare()
+            .unwrap()
+            .file_name()
+            .unwrap()
+            .to_owned();
+        let root = dir.path().join("killed");
+        snapshot(&live, &root);
+
+        let mut alone = Transaction::default();
+        let draft = alone.begin(&slots(&root)[0], &Job::default()).unwrap();
+        draft.commit(&3).unwrap();
+        alone.commit().unwrap();
+        assert_eq!(values(&root), [3, 1]);
+        assert!(root.join(&name).exists());
+
+        staged(&root, 4).commit().unwrap();
+        assert_eq!(values(&root), [4, 4]);
+        assert!(!root.join(&name).exists());
     }
 
     #[test]

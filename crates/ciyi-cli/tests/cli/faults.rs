@@ -68,7 +68,8 @@ fn a_killed_command_leaves_the_old_state_and_no_litter() {
         assert_eq!(state(&sandbox), before, "{command}");
         sandbox.ok(command);
     }
-    assert_eq!(sandbox.files("workspace").len(), files);
+    let left = sandbox.files("workspace");
+    assert_eq!(left.len(), files, "{left:#?}");
 }
 
 #[test]
