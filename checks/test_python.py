@@ -179,7 +179,9 @@ def test_a_second_lexicon_has_its_own_decisions_and_can_be_removed(sample, tmp_p
     sample.import_wordnet(write_lines(tmp_path / "tea.tsv", rows), name="tea")
     tea = ciyi.Workspace(sample.path, lexicon="tea")
     tea.reviewer("安").accept("2", "1")
-    assert (verdicts(tea.log()), sample.log()) == (["accept"], [])
+    decided = [("安", "accept", "1")]
+    assert verdicts(tea.log()) == decided
+    assert sample.log() == []
 
     with pytest.raises(ValueError, match="--force"):
         sample.remove("lexicon", "tea")
@@ -187,7 +189,7 @@ def test_a_second_lexicon_has_its_own_decisions_and_can_be_removed(sample, tmp_p
     assert [entry["name"] for entry in sample.info()["entries"]] == ["wordnet"]
     with pytest.raises(LookupError):
         tea.senses("茶")
-    assert verdicts(tea.log()) == ["accept"]
+    assert verdicts(tea.log()) == decided
 
 
 def verdicts(events):

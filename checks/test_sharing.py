@@ -59,7 +59,7 @@ def test_a_reviewer_who_is_signed_out_is_told_so(browser, sense_workspace):
         page.context.clear_cookies()
         press(page, "a")
         expect(page.locator("#message")).to_have_text(
-            "查看这里需要令牌，请向服务器的所有者索取链接。"
+            "查看这里需要令牌，请向服务器的管理员索取链接。"
         )
 
 
